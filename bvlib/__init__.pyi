@@ -1,0 +1,14 @@
+from . import explore as explore
+from . import plots as plots
+from .dataset import Dataset as Dataset
+from .decomposition import decompose as decompose
+from .decomposition import sweep as sweep
+from .diagnosis import diagnose as diagnose
+from .ensemble import ensemble_split as ensemble_split
+from .estimators import estimator_error as estimator_error
+from .estimators import variance_estimator_error as variance_estimator_error
+from .polynomial import Polynomial as Polynomial
+from .problem import Problem as Problem
+from .results import Decomposition as Decomposition
+from .results import Sweep as Sweep
+from .simulation import refit as refit

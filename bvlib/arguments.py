@@ -1,0 +1,63 @@
+"""Checks of the arguments that several functions share."""
+
+from collections.abc import Collection
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+
+def whole(name: str, value: Any, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def one_of(name: str, value: Any, choices: Collection[str]) -> str:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+    return value
+
+
+def require_parameter(model: Any, name: str) -> None:
+    if name not in (names := model.get_params()):
+        raise ValueError(f"{type(model).__name__} has no parameter {name!r}. It has: {', '.join(names)}.")
+
+
+def parameters_named(model: Any, name: str) -> dict[str, Any]:
+    """The parameters of that name, in the model itself or in any step or member."""
+    return {path: value for path, value in model.get_params().items() if path.split("__")[-1] == name}
+
+
+def examples(X: Any, y: Any, suffix: str = "") -> tuple[Any, np.ndarray]:
+    """Copies of X, with a row an example, and of y, flat. A DataFrame stays a DataFrame."""
+    X, y = _table(X), np.array(y, dtype=object if isinstance(y, list | tuple) else None)
+    if y.ndim == 2 and y.shape[1] == 1:
+        y = y[:, 0]
+    if y.ndim != 1:
+        raise ValueError(f"y{suffix} must hold one target for each row, but has shape {y.shape}.")
+    if X.shape[0] != len(y):
+        raise ValueError(f"X{suffix} has {X.shape[0]} rows but y{suffix} has {len(y)} values.")
+    if not len(y):
+        raise ValueError(f"X{suffix} and y{suffix} are empty.")
+    missing = pd.isna(y)
+    if y.dtype == object and not missing.any():
+        y = pd.Series(y).infer_objects().to_numpy()
+    if y.dtype.kind == "f":
+        missing = ~np.isfinite(y)
+    if missing.any():
+        raise ValueError(
+            f"y{suffix} is NaN, missing or infinite in {missing.sum()} of its rows, "
+            f"first at position {missing.argmax()}. Drop those rows or fill them in."
+        )
+    return X, y
+
+
+def _table(X: Any) -> Any:
+    if sparse.issparse(X):
+        return X.tocsr(copy=True)
+    if not hasattr(X, "columns") and np.ndim(X) == 1 and np.asarray(X).dtype.kind in "biuf":
+        return X.to_frame().copy() if isinstance(X, pd.Series) else np.array(X)[:, None]
+    return X.clone() if hasattr(X, "clone") else X.copy() if hasattr(X, "columns") else np.array(X)

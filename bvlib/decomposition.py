@@ -1,0 +1,161 @@
+"""`decompose` and `sweep`: exact where that is possible, simulated elsewhere, infinite where it is."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from bvlib.arguments import require_parameter, whole
+from bvlib.dataset import Dataset
+from bvlib.exact import exact
+from bvlib.losses import loss_for
+from bvlib.problem import Problem
+from bvlib.results import Decomposition, Parts, Sweep, parts
+from bvlib.simulation import Simulation, Source, require_model_and_source, streams
+from bvlib.tails import as_polynomial, is_least_squares, known_doubt, tail_index
+
+ROUNDS = 200
+POLYNOMIAL_ROUNDS = 4000  # they cost next to nothing
+
+
+def decompose(
+    model: Any,
+    source: Source,
+    rounds: int | None = None,
+    *,
+    seed: Any = 0,
+    loss: str | None = None,
+    n_jobs: int | None = None,
+) -> Decomposition:
+    """Split the expected loss of `model` into bias, variance and noise.
+
+    model: any scikit-learn estimator or pipeline. It is not changed.
+    source: a `Problem` (the truth is known) or a `Dataset` (it is not).
+    rounds: the number of fits. Left out, the result is exact where that is possible.
+    seed: the same seed gives the same result, for any `n_jobs`.
+    loss: "squared", "zero_one" or "log". By default 0-1 for a classifier, else squared.
+    n_jobs: the number of workers. By default all cores, once a job is long enough to gain.
+    """
+    sys.audit("bvlib.computes", "decompose")
+    require_model_and_source(model, source)
+    return _decompose([model], None, source, rounds, _fixed(seed), loss, n_jobs)[0]
+
+
+def sweep(
+    model: Any,
+    source: Source,
+    parameter: str,
+    values: Iterable[Any],
+    rounds: int | None = None,
+    *,
+    seed: Any = 0,
+    loss: str | None = None,
+    n_jobs: int | None = None,
+) -> Sweep:
+    """`decompose` for each value of one parameter of the model, or of "n", the training size.
+
+    All values of a model's parameter meet the same training sets, so their differences are sharper
+    than their standard errors suggest.
+    """
+    sys.audit("bvlib.computes", "sweep")
+    require_model_and_source(model, source)
+    values, seed = tuple(v.item() if isinstance(v, np.generic) else v for v in values), _fixed(seed)
+    if not values:
+        raise ValueError(f"There are no values of {parameter!r} to sweep.")
+    if parameter == "n":
+        sources = [
+            replace(source, size=n) if isinstance(source, Dataset) else replace(source, n=n) for n in values
+        ]
+        results = [_decompose([model], None, each, rounds, seed, loss, n_jobs)[0] for each in sources]
+    else:
+        require_parameter(model, parameter)
+        models = [clone(model).set_params(**{parameter: value}) for value in values]
+        results = _decompose(models, parameter, source, rounds, seed, loss, n_jobs)
+    return Sweep(parameter, values, tuple(results))
+
+
+def _fixed(seed: Any) -> int:
+    """One number, so that several simulations can meet the same training sets."""
+    if seed is None or isinstance(seed, np.random.Generator):
+        return int(np.random.default_rng(seed).integers(2**63))
+    return whole("seed", seed, 0)
+
+
+def _decompose(
+    models: list[Any],
+    parameter: str | None,
+    source: Source,
+    rounds: int | None,
+    seed: int,
+    loss_name: str | None,
+    n_jobs: int | None,
+) -> list[Decomposition]:
+    loss = [loss_for(model, loss_name) for model in models][0]
+    if rounds is not None:
+        whole("rounds", rounds, 3)
+    if isinstance(source, Dataset):
+        return Simulation(models[0], source, loss, rounds or ROUNDS, seed).decompose(
+            models, parameter, n_jobs
+        )
+    count = rounds or (POLYNOMIAL_ROUNDS if as_polynomial(models[0], source) else ROUNDS)
+
+    def simulate(problem: Problem, which: list[int]) -> dict[int, Decomposition]:
+        if not which:
+            return {}
+        simulation = Simulation(models[0], problem, loss, count, seed)
+        return dict(zip(which, simulation.decompose([models[i] for i in which], parameter, n_jobs)))
+
+    finite = [tail_index(model, source)[0] > 2 for model in models]
+    known = {
+        i: result
+        for i, model in enumerate(models)
+        if rounds is None and finite[i] and (result := exact(model, source, streams(seed)[0]))
+    }
+    results = simulate(source, [i for i in range(len(models)) if i not in known])
+    # Least squares is linear in y, so noise leaves its mean fit alone, and would only blur the estimate.
+    linear = [i for i in results if as_polynomial(models[i], source) or is_least_squares(models[i])]
+    blurred = [i for i in linear if source.noise_sd and (rounds is None or not finite[i])]
+    for i, clean in simulate(replace(source, noise_sd=0.0), blurred).items():
+        results[i] = _with_bias_of(clean, results[i])
+    return [known.get(i) or _with_tail(results[i], model, source) for i, model in enumerate(models)]
+
+
+def _with_bias_of(clean: Decomposition, noisy: Decomposition) -> Decomposition:
+    def values(clean: Parts, noisy: Parts) -> Parts:
+        return parts(clean.bias2, noisy.variance, noisy.variance, noisy.noise)
+
+    def errors(clean: Parts, noisy: Parts) -> Parts:
+        return replace(values(clean, noisy), total=(clean.bias2**2 + noisy.variance**2) ** 0.5)
+
+    return replace(
+        noisy,
+        **vars(values(clean, noisy)),
+        stderr=errors(clean.stderr, noisy.stderr),
+        pointwise=values(clean.pointwise, noisy.pointwise),
+        pointwise_stderr=errors(clean.pointwise_stderr, noisy.pointwise_stderr),
+        mean_prediction=clean.mean_prediction,
+    )
+
+
+def _with_tail(result: Decomposition, model: Any, problem: Problem) -> Decomposition:
+    """Overrule a simulation where theory knows that its figures mean nothing."""
+    index, cause = tail_index(model, problem)
+    if index > 2:
+        return result.doubted(reason) if (reason := known_doubt(model, problem)) else result
+    mean = 1.0 if index > 1 else np.nan
+
+    def endless(known: Parts, variance: float) -> Parts:
+        return parts(known.bias2 * mean, *[known.variance * 0 + variance] * 2, known.noise)
+
+    no_mean = "" if index > 1 else " Not even the mean fit exists, so bias² is undefined."
+    return replace(
+        result,
+        **vars(endless(result, np.inf)),
+        stderr=endless(result.stderr, np.nan),
+        pointwise=endless(result.pointwise, np.inf),
+        pointwise_stderr=endless(result.pointwise_stderr, np.nan),
+        mean_prediction=result.mean_prediction * mean,
+    ).doubted(f"The variance is infinite: go by the median. It is infinite because {cause}.{no_mean}")

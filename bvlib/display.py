@@ -1,0 +1,62 @@
+"""What every result shares: it shows as a table, in a terminal or a notebook, and it can be plotted."""
+
+import math
+from dataclasses import dataclass
+from html import escape
+from textwrap import fill
+from typing import Any
+
+
+def with_error(value: float, stderr: float) -> str:
+    """A figure with as many digits as its standard error supports."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "infinite"
+    if value and abs(value) + stderr < 1e-20:
+        return "< 1e-20"
+    if not 1e-6 * abs(value) < stderr < math.inf:
+        return f"{value:.5g}"
+    places = 1 - math.floor(math.log10(stderr))
+    if -1 <= places <= 7:
+        return f"{value:.{max(places, 0)}f} ± {stderr:.{max(places, 0)}f}"
+    digits = max(1, places + math.floor(math.log10(max(abs(value), stderr))))
+    return f"{value:.{digits}e} ± {stderr:.1e}"
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    notes: tuple[str, ...] = ()
+
+
+class Result:
+    def table(self) -> Table:
+        raise NotImplementedError
+
+    def plot(self, ax: Any = None, **options: Any) -> Any:
+        """Draw this result, on `ax` if given, and return the axes."""
+        from bvlib.plots import plot  # the one way from computing to drawing, taken only on request
+
+        return plot(self, ax, **options)
+
+    def __repr__(self) -> str:
+        table = self.table()
+        rows = [table.header, *table.rows]
+        widths = [max(map(len, column)) for column in zip(*rows)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return "\n".join([table.title, *lines, *(fill(note, 100) for note in table.notes)])
+
+    def _repr_html_(self) -> str:
+        def row(tag: str, cells: list[str]) -> str:
+            style = "text-align:left;white-space:nowrap;padding:0.2em 0.8em"
+            return "<tr>" + "".join(f'<{tag} style="{style}">{escape(c)}</{tag}>' for c in cells) + "</tr>"
+
+        table = self.table()
+        body = "".join(row("td", cells) for cells in table.rows)
+        notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in table.notes)
+        return (
+            f'<div class="bv-result tex2jax_ignore"><p><b>{escape(table.title)}</b></p>'
+            '<div style="overflow-x:auto" tabindex="0"><table class="dataframe" style="margin-left:0">'
+            f"<thead>{row('th', table.header)}</thead><tbody>{body}</tbody></table></div>{notes}</div>"
+        )

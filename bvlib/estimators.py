@@ -1,0 +1,93 @@
+"""The mean squared error of an estimator of one number: MSE = bias² + variance."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bvlib.arguments import whole
+from bvlib.display import Result, Table, with_error
+from bvlib.losses import LOSSES
+from bvlib.samples import Targets
+from bvlib.tails import doubt
+from bvlib.tally import Tally
+
+
+@dataclass(frozen=True)
+class ErrorParts:
+    bias: float
+    bias2: float
+    variance: float
+    mse: float
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class EstimatorError(Result, ErrorParts):
+    stderr: ErrorParts
+    method: str  # "exact" or "simulated"
+    rounds: int = 0
+    reliable: bool = True
+    reason: str = ""
+
+    def table(self) -> Table:
+        labels = {"bias": "bias", "bias2": "bias²", "variance": "variance", "mse": "MSE"}
+        cells = [with_error(getattr(self, name), getattr(self.stderr, name)) for name in labels]
+        how = f"{self.rounds:,} rounds" if self.rounds else "exact"
+        return Table(
+            f"Estimator error: {how}", list(labels.values()), [cells], (self.reason,) * (not self.reliable)
+        )
+
+
+def variance_estimator_error(
+    n: int, divisor: float, variance: float = 1.0, kurtosis: float = 3.0
+) -> EstimatorError:
+    """The exact error of sum((x - mean(x))²) / divisor, as an estimate of the variance.
+
+    kurtosis: E[(x - μ)⁴] / σ⁴, which is 3 for normal samples and 9 for exponential ones.
+    """
+    sys.audit("bvlib.computes", "variance_estimator_error")
+    whole("n", n, 2)
+    if not (divisor > 0 and variance > 0 and kurtosis >= 1):
+        raise ValueError("divisor and variance must be positive, and kurtosis at least 1 (3 is normal).")
+    scale = (n - 1) / divisor  # times the unbiased estimate
+    bias = (scale - 1) * variance
+    spread = scale**2 * variance**2 * (kurtosis - (n - 3) / (n - 1)) / n
+    return EstimatorError(bias, bias**2, spread, bias**2 + spread, ErrorParts(0, 0, 0, 0), "exact")
+
+
+def estimator_error(
+    estimator: Callable[[np.ndarray], Any],
+    draw: Callable[[np.random.Generator, tuple[int, int]], np.ndarray],
+    truth: float,
+    n: int,
+    rounds: int = 100_000,
+    *,
+    seed: Any = 0,
+) -> EstimatorError:
+    """The simulated error of any estimator of `truth`, from samples of size n.
+
+    estimator: takes a table with a sample in each row and gives an estimate a row, as
+        `lambda x: x.mean(axis=1)` does.
+    draw: takes a generator and a shape, as `lambda rng, shape: rng.normal(0, 5, shape)` does.
+    """
+    sys.audit("bvlib.computes", "estimator_error")
+    rng, batch = np.random.default_rng(seed), max(1, min(20_000, 1_000_000 // whole("n", n, 1)))
+    targets = Targets(None, np.ones(1), np.full((1, 1), float(truth)), None)
+    tally = Tally(LOSSES["squared"], targets, whole("rounds", rounds, 3), paired=False)
+    for start in range(0, rounds, batch):
+        count = min(batch, rounds - start)
+        estimates = np.asarray(estimator(draw(rng, (count, n))), dtype=float)
+        if estimates.size != count:
+            raise ValueError(
+                f"estimator gave shape {estimates.shape} for {count} samples. Is axis=1 missing?"
+            )
+        if not np.isfinite(estimates).all():
+            raise ValueError("estimator gave NaN or infinity for a sample.")
+        tally.add(estimates.reshape(count, 1, 1))
+    figures = [tally.figures()[name] for name in ("bias", "variance", "total")]
+    bias2, variance, mse = (float(figure.rows[0, 0]) for figure in figures)
+    stderr = ErrorParts((variance / rounds) ** 0.5, *(figure.stderr(targets) for figure in figures))
+    bias, reason = float(tally.central_prediction()[0, 0] - truth), doubt(tally.losses)
+    return EstimatorError(bias, bias2, variance, mse, stderr, "simulated", rounds, not reason, reason)

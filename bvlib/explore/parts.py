@@ -1,0 +1,58 @@
+"""Pieces that several explorers draw."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from bvlib.plots.style import BIAS, NOISE, TOTAL, VARIANCE, style, styles, tidy
+from bvlib.results import Decomposition
+
+
+def key(figure: Figure, labels: Iterable[str], **marks: dict[str, Any]) -> None:
+    """One legend under the whole figure. `marks` gives the look of entries that are not plain lines."""
+    labels = list(labels)
+    looks = {"fits": {"color": VARIANCE, "linewidth": 1, "label": "fits"}} | marks
+    lines = styles(label for label in labels if label not in looks)
+    handles = [Line2D([], [], **(looks[label] if label in looks else next(lines))) for label in labels]
+    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles), frameon=False, fontsize=9)
+
+
+def stage_fits(
+    ax: Axes, x: np.ndarray, truth: np.ndarray, ylim: tuple[float, float], title: str = ""
+) -> None:
+    ax.plot(x, truth, **style("truth"))
+    tidy(ax, xlabel="x", xlim=(x[0], x[-1]), ylim=ylim, title=title)
+
+
+def stage_columns(ax: Axes, labels: Sequence[str], **settings: Any) -> None:
+    ticks = {"xticks": range(len(labels)), "xticklabels": labels, "xlim": (-0.6, len(labels) - 0.4)}
+    tidy(ax, **ticks | {"ylabel": "squared error"} | settings)
+
+
+def add_columns(
+    ax: Axes, heights: Sequence[float], colours: Sequence[str] = (BIAS, VARIANCE, NOISE, TOTAL)
+) -> None:
+    """Upright bars. One that is too tall for the fixed axis ends in an arrowhead."""
+    low, high = ax.get_ylim()
+    tops = np.clip(np.nan_to_num(heights), low, high)
+    boxes = [
+        [(i - 0.35, low), (i + 0.35, low), (i + 0.35, top), (i - 0.35, top)] for i, top in enumerate(tops)
+    ]
+    ax.add_collection(PolyCollection(boxes, facecolors=list(colours)), autolim=False)
+    if len(over := np.flatnonzero(np.asarray(heights) > high)):
+        ax.plot(over, np.full(len(over), 0.95), "^", color="white", transform=ax.get_xaxis_transform())
+
+
+def summary(result: Decomposition) -> str:
+    """The parts in words; a simulated one with its standard error."""
+    cells = result.cells()
+    if result.method == "exact":
+        cells = {label: f"{round(getattr(result, name), 6):.3g}" for name, label in result.labels().items()}
+    return ", ".join(f"{label} {text}" for label, text in cells.items()) + (
+        "" if result.reliable else " (unreliable)"
+    )

@@ -1,0 +1,21 @@
+"""Fit models to batches of training sets. `fitter_for` picks the quickest way that gives the same fits."""
+
+from typing import Any
+
+from bvlib.fits.base import Fitter, Query, Together
+from bvlib.fits.generic import Refit, SharedEnsemble
+from bvlib.fits.linear import Polynomials, Ridges
+from bvlib.fits.neighbours import Neighbours
+from bvlib.fits.trees import Forest, Tree
+
+SHORT_CUTS = (Polynomials, Ridges, Neighbours, Tree, Forest, SharedEnsemble)
+
+
+def fitter_for(models: list[Any], parameter: str | None, query: Query) -> Fitter:
+    """For models that differ in `parameter` alone."""
+    for kind in SHORT_CUTS:
+        if (len(models) == 1 or parameter in kind.shares) and all(kind.suits(m, query) for m in models):
+            return kind(models, query)
+    if len(models) == 1:
+        return Refit(models, query)
+    return Together([fitter_for([model], None, query) for model in models], query)

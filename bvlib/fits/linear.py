@@ -1,0 +1,80 @@
+"""Least squares and ridge, for a whole batch of training sets in a few array operations."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LinearRegression, Ridge
+
+from bvlib.fits.base import Fitter, Query, Together
+from bvlib.fits.generic import Refit
+from bvlib.polynomial import OrthogonalFit, Polynomial
+from bvlib.samples import Samples, times_drawn
+
+
+class Polynomials(Fitter):
+    shares = ("degree",)
+    runs_on = "batch"
+
+    @staticmethod
+    def suits(model: Any, query: Query) -> bool:
+        return type(model) is Polynomial and query.numeric and query.X.shape[1] == 1
+
+    def __call__(self, samples: Samples, seeds: np.ndarray) -> np.ndarray:
+        degrees = [model.powers[-1] for model in self.models]
+        x, y = np.asarray(samples.X, float)[samples.rows, 0], samples.y[samples.rows].astype(float)
+        fit = OrthogonalFit(x, y, max(degrees), self.models[0].lowest)
+        return fit.predict(np.asarray(self.query.X, float)[:, 0], degrees)[..., None]
+
+
+class Ridges(Fitter):
+    """The normal equations. One table of sums of products serves every penalty."""
+
+    shares = ("alpha",)
+    runs_on = "batch"
+
+    @staticmethod
+    def suits(model: Any, query: Query) -> bool:
+        if type(model) is Ridge:
+            plain = isinstance(model.alpha, Real) and 0 <= float(model.alpha) < np.inf
+            plain = plain and model.solver in ("auto", "cholesky", "svd")
+        else:
+            plain = type(model) is LinearRegression and getattr(model, "tol", 0) <= 1e-6
+        return plain and not model.positive and query.numeric and query.X.shape[1] <= min(100, query.n - 2)
+
+    def __call__(self, samples: Samples, seeds: np.ndarray) -> np.ndarray:
+        Z = np.column_stack([np.ones(len(samples.y)), np.asarray(samples.X, float), samples.y])
+        centred = self.models[0].fit_intercept
+        origin = np.zeros(Z.shape[1])
+        origin[1:] = centred * Z[samples.rows[0], 1:].mean(axis=0)  # keeps the sums of products small
+        sums = _sums_of_products(Z - origin, samples.rows)
+        means = centred * sums[:, 0, 1:] / self.query.n
+        scatter = sums[:, 1:, 1:] - self.query.n * means[:, :, None] * means[:, None, :]
+        gram, moment = scatter[:, :-1, :-1], scatter[:, :-1, -1:]
+        alphas = [getattr(model, "alpha", 0.0) for model in self.models]
+        if _ill_conditioned(gram, min(alphas)):
+            return Together([Refit([model], self.query) for model in self.models], self.query)(samples, seeds)
+        X = np.asarray(self.query.X, float) - origin[1:-1]
+        fits = np.empty((len(alphas), len(samples), len(X)))
+        for fit, alpha in zip(fits, alphas):
+            coefs = np.linalg.solve(gram + alpha * np.eye(X.shape[1]), moment)[..., 0]
+            intercepts = origin[-1] + means[:, -1] - np.vecdot(means[:, :-1], coefs)
+            fit[:] = coefs @ X.T + intercepts[:, None]
+        return fits[..., None]
+
+
+def _sums_of_products(Z: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Z'Z for each training set."""
+    count, width = len(rows), Z.shape[1]
+    if width > count or len(Z) > 2 * rows.shape[1] + 1 or Z.size * width > 1e7:
+        picked = Z.take(rows, axis=0)
+        return picked.transpose(0, 2, 1) @ picked
+    # Resamples of one table: weight each row's products by how often the row was drawn.
+    products = (Z[:, :, None] * Z[:, None, :]).reshape(len(Z), -1)
+    return (times_drawn(rows, len(Z)) @ products).reshape(count, width, width)
+
+
+def _ill_conditioned(gram: np.ndarray, alpha: float) -> bool:
+    """Would the normal equations lose more than half the digits?"""
+    floor = 1e-8 * np.trace(gram, axis1=1, axis2=2)
+    return bool((alpha <= floor).any() and (np.linalg.eigvalsh(gram)[:, 0] + alpha <= floor).any())

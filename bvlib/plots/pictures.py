@@ -1,0 +1,115 @@
+"""Pictures of arrays. Each takes `ax`, and settings for the axes such as title, xlabel and ylim."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.patches import Circle
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from bvlib.plots.style import BIAS, NOISE, TRUTH, VARIANCE, legend, panels, style, styles, tidy
+
+
+def curves(
+    x: ArrayLike,
+    named: Mapping[str, Any],
+    ax: Axes | None = None,
+    errors: Mapping[str, ArrayLike] | None = None,
+    points: tuple[ArrayLike, ArrayLike] | None = None,
+    **settings: Any,
+) -> Axes:
+    """One line for each name; a number gives a level line. `errors` are standard errors, drawn doubled."""
+    ax, x = ax or panels(), np.asarray(x)
+    if points is not None:
+        ax.plot(*points, "o", color=NOISE, markersize=4, label="data")
+    for (name, y), options in zip(named.items(), styles(named)):
+        marker = "o" if len(x) <= 30 and np.ndim(y) else None
+        ax.plot(x, np.broadcast_to(y, x.shape), marker=marker, markersize=3.5, **options)
+        if errors and name in errors:
+            ax.errorbar(x, y, 2 * np.asarray(errors[name]), fmt="none", color=options["color"], capsize=2)
+    if x.dtype.kind == "i":
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    tidy(ax, **settings)
+    if len(named) > 1 or points is not None:
+        legend(ax)
+    return ax
+
+
+def add_fits(
+    ax: Axes, x: ArrayLike, predictions: np.ndarray, mean: np.ndarray | None, shown: int = 30
+) -> None:
+    lines = np.stack(np.broadcast_arrays(x, predictions[:shown]), axis=-1)
+    alpha = 0.9 if len(lines) == 1 else 0.3
+    ax.add_collection(LineCollection(list(lines), color=VARIANCE, alpha=alpha, linewidth=0.9, label="fits"))
+    if mean is not None:
+        ax.plot(x, mean, zorder=4, **style("average fit"))
+
+
+def fits(
+    x: ArrayLike, named: Mapping[str, np.ndarray], truth: ArrayLike, average: bool = True, **settings: Any
+) -> Any:
+    """A panel for each name: the first 30 fits (a row each), the average of them all, and the truth."""
+    axes = np.atleast_1d(panels(len(named), sharey=True))
+    for ax, (name, predictions) in zip(axes, named.items()):
+        add_fits(ax, x, predictions, predictions.mean(axis=0) if average else None)
+        ax.plot(x, truth, zorder=3, **style("truth"))
+        tidy(ax, **{"title": name, "xlabel": "x"} | settings)
+    axes[0].set_ylabel("y")
+    axes[0].figure.legend(
+        *axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
+    )
+    return axes
+
+
+def add_board(ax: Axes, radius: float) -> None:
+    for ring, colour in zip((3, 2, 1), ("#ececec", "#fafafa", "#dcdcdc")):
+        ax.add_patch(Circle((0, 0), radius * ring / 3, facecolor=colour, edgecolor="#bbbbbb"))
+    ax.plot(0, 0, "+", color=TRUTH, markersize=14, markeredgewidth=2.5, label="truth")
+    tidy(ax, xlim=(-1.1 * radius, 1.1 * radius), ylim=(-1.1 * radius, 1.1 * radius), aspect="equal")
+
+
+def add_darts(ax: Axes, errors: np.ndarray) -> None:
+    ax.plot(*errors[:60].T, "o", color=VARIANCE, markersize=3.5, alpha=0.65, label="fits")
+    ax.plot(*errors.mean(axis=0), "D", color=BIAS, markeredgecolor="white", markersize=8, label="average fit")
+
+
+def dartboard(errors: np.ndarray, ax: Axes | None = None, radius: float = 6, **settings: Any) -> Axes:
+    """A dart for each fit, placed by its errors at two test points: `errors` has two columns."""
+    ax = ax or panels()
+    add_board(ax, radius)
+    add_darts(ax, errors)
+    return tidy(ax, **settings)
+
+
+def histograms(
+    named: Mapping[str, ArrayLike],
+    truth: float,
+    span: tuple[float, float],
+    ax: Axes | None = None,
+    **settings: Any,
+) -> Axes:
+    """How each named quantity is spread around the truth."""
+    ax, edges = ax or panels(), np.linspace(*span, 61)
+    for values, options in zip(named.values(), styles(named)):
+        density = np.histogram(values, edges)[0] / (np.size(values) * (edges[1] - edges[0]))
+        ax.stairs(density, edges, **options)
+    ax.axvline(truth, **style("truth"))
+    legend(tidy(ax, **{"ylabel": "density", "xlim": span} | settings))
+    return ax
+
+
+def bars(named: Mapping[str, Mapping[str, float]], ax: Axes | None = None, **settings: Any) -> Axes:
+    """A stacked bar for each name, from {"bias²": ..., "variance": ..., "noise": ...}."""
+    ax = ax or panels(height=1.3 + 0.45 * len(named))
+    parts, left = list(next(iter(named.values()))), np.zeros(len(named))
+    for part, options in zip(parts, styles(parts)):
+        widths = np.array([bar[part] for bar in named.values()])
+        ax.barh(list(named), widths, left=left, height=0.6, color=options["color"], label=part)
+        left += widths
+    ax.bar_label(ax.containers[-1], [f"{total:.3g}" for total in left], padding=3)  # type: ignore[arg-type]
+    ax.invert_yaxis()
+    legend(tidy(ax, **{"xlabel": "expected squared error", "xlim": (0, 1.15 * left.max())} | settings))
+    return ax

@@ -1,0 +1,71 @@
+"""One colour and one line style for each quantity, everywhere. The colours are Okabe and Ito's."""
+
+from collections.abc import Iterable, Iterator
+from itertools import cycle
+from typing import Any
+
+from matplotlib.axes import Axes
+
+BIAS, VARIANCE, NOISE, TOTAL, TRUTH = "#0072B2", "#D55E00", "#767676", "#000000", "#009E73"
+LOSS_NAMES = {"squared": "squared error", "zero_one": "error rate", "log": "log loss"}
+
+_BY_FIRST_WORD = {
+    "bias": (BIAS, "--"),
+    "bias²": (BIAS, "--"),
+    "variance": (VARIANCE, "-."),
+    "noise": (NOISE, ":"),
+    "total": (TOTAL, "-"),
+    "mse": (TOTAL, "-"),
+    "test": (TOTAL, "-"),
+    "validation": (TOTAL, "-"),
+    "training": ("#CC79A7", (0, (5, 1))),
+    "truth": (TRUTH, "-"),
+    "average": (BIAS, "--"),
+}
+_OTHERS = [
+    ("#882255", "-"),
+    ("#E69F00", (0, (6, 2))),
+    ("#56B4E9", (0, (3, 1, 1, 1))),
+    ("#332288", (0, (1, 1))),
+]
+
+
+def styles(labels: Iterable[str]) -> Iterator[dict[str, Any]]:
+    """Line options for each label. Its first word decides; other labels get colours of their own."""
+    others, used = cycle(_OTHERS), set()
+    for label in labels:
+        known = _BY_FIRST_WORD.get(label.split()[0].rstrip(",").lower())
+        colour, dashes = known if known and known not in used else next(others)
+        used.add(known)
+        yield {"color": colour, "linestyle": dashes, "linewidth": 2, "label": label}
+
+
+def style(label: str) -> dict[str, Any]:
+    return next(styles([label]))
+
+
+def tidy(ax: Axes, **settings: Any) -> Axes:
+    """The course's look, and any of title, xlabel, ylim, yscale and the like."""
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.title.set_fontsize(11)
+    ax.set(**settings)
+    return ax
+
+
+def panels(count: int = 1, rows: int = 1, height: float = 3.3, **options: Any) -> Any:
+    """A new figure: its axes, or a flat array of them if there are several."""
+    import matplotlib.pyplot as plt
+
+    size = (6.4 if count == 1 else 8.4, height * rows)
+    figure, axes = plt.subplots(
+        rows, count // rows, figsize=size, layout="constrained", squeeze=False, **options
+    )
+    return axes.item() if count == 1 else axes.ravel()
+
+
+def legend(ax: Axes, outside: bool = False) -> None:
+    """Beside a lone plot, where it can hide nothing; otherwise where it hides least."""
+    if outside or len(ax.figure.axes) == 1:
+        ax.legend(frameon=False, fontsize=9, loc="upper left", bbox_to_anchor=(1, 1))
+    else:
+        ax.legend(fontsize=9, framealpha=0.85, edgecolor="none")

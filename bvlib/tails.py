@@ -1,0 +1,90 @@
+"""When a variance is infinite, and when a standard error cannot be trusted."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LinearRegression
+
+from bvlib.polynomial import Polynomial
+from bvlib.problem import Linear, Problem
+
+FEWEST_ROUNDS = 30
+HEAVY = "Unreliable: rare, very bad fits dominate the mean, so ± does not hold; the truth may be far higher."
+
+
+def is_least_squares(model: Any) -> bool:
+    return type(model) is LinearRegression and not model.positive
+
+
+def as_polynomial(model: Any, problem: Problem) -> Polynomial | None:
+    if problem.dims == 1 and is_least_squares(model):
+        return Polynomial(1, lowest=0 if model.fit_intercept else 1)
+    return model if problem.dims == 1 and type(model) is Polynomial else None
+
+
+def tail_index(model: Any, problem: Problem) -> tuple[float, str]:
+    """An a such that a prediction exceeds t with chance at least of order t^-a, and the cause.
+
+    The mean fit needs a > 1, the variance a > 2 and its standard error a > 4. Infinity means that
+    no such bound is known.
+    """
+    n, bounds = problem.n, [(np.inf, "")]
+    polynomial = as_polynomial(model, problem)
+    if polynomial and problem.inputs in ("random", "normal"):
+        powers = polynomial.powers
+        # All n inputs lie within h of each other with chance h^(n-1); the fit is then of size h^-d.
+        if problem.noise_sd and len(powers) > 1:
+            cause = f"the {n} inputs can fall close together, and {len(powers)} coefficients then chase noise"
+            bounds.append(((n - 1) / (len(powers) - 1), cause))
+        # Pinned to the origin: all lie within h of it with chance h^n, and y/x^d is then large.
+        low, high = problem.box[0]
+        if powers[0] and (problem.inputs == "normal" or low <= 0 <= high):
+            order = 0 if problem.noise_sd else _order_at_zero(problem, high if high > 0 else low)
+            if order < powers[0]:
+                cause = f"the {n} inputs can all fall near 0, where the fit divides by almost nothing"
+                bounds.append((n / (powers[-1] - order), cause))
+    if is_least_squares(model) and problem.inputs == "normal" and problem.noise_sd:
+        # The smallest singular value of a normal n by p table is below h with chance h^(|n-p|+1).
+        if n > model.fit_intercept:
+            cause = f"{n} points and {problem.dims} inputs make a table that can be almost singular"
+            bounds.append((abs(n - model.fit_intercept - problem.dims) + 1, cause))
+    return min(bounds)
+
+
+def _order_at_zero(problem: Problem, side: float) -> float:
+    """The s for which f(x) is of size x^s near 0."""
+    if isinstance(problem.f, Linear):
+        return 1
+    far, near = np.abs(problem.truth(side * np.array([[1e-3], [1e-4]]))[:, 0])
+    return round(np.log10(far / near), 1) if far and near else np.inf
+
+
+def known_doubt(model: Any, problem: Problem) -> str:
+    """Why theory distrusts the standard error, whatever one run shows; empty if it does not."""
+    index, cause = tail_index(model, problem)
+    polynomial = as_polynomial(model, problem)
+    if index <= 8:  # the standard error has no finite standard error of its own
+        return f"{HEAVY} The variance is finite, but {cause}."
+    if polynomial and index < np.inf and problem.n < 1.5 * len(polynomial.powers) ** 2:
+        return f"{HEAVY} Now and then the {problem.n} inputs leave a gap, in which this degree swings far."
+    return ""
+
+
+def doubt(losses: np.ndarray, bounded: bool = False) -> str:
+    """Why the standard error of the mean of `losses` cannot be trusted; empty if it can."""
+    rounds = len(losses)
+    if rounds < FEWEST_ROUNDS:
+        return f"Unreliable: a standard error needs at least {FEWEST_ROUNDS} rounds. This has {rounds}."
+    ordered = np.sort(losses)
+    spread = ordered[-1] - ordered[0]
+    if bounded or spread <= 1e-9 * ordered[-1] + 1e-24:
+        return ""
+    # How many rounds the squared standard error rests on: all if they are alike, 1 if one dwarfs the rest.
+    squares = ((ordered - ordered.mean()) / spread) ** 2
+    effective = squares.sum() ** 2 / (squares @ squares)
+    # Hill's estimate of the tail's weight. The heavier it is, the more such rounds we ask for.
+    tail = ordered[-1 - int(min(rounds / 5, 3 * rounds**0.5)) :] - ordered[rounds // 4]
+    weight = np.log(tail[1:] / tail[0]).mean() if tail[0] > 0 else np.inf
+    if effective >= np.interp(weight, (0.55, 0.7), (2.5, rounds**0.5)):
+        return ""
+    return f"{HEAVY} Its standard error rests on about {effective:.0f} of {rounds:,} rounds."
