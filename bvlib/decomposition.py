@@ -148,7 +148,8 @@ def _with_tail(result: Decomposition, model: Any, problem: Problem) -> Decomposi
     mean = 1.0 if index > 1 else np.nan
 
     def endless(known: Parts, variance: float) -> Parts:
-        return parts(known.bias2 * mean, *[known.variance * 0 + variance] * 2, known.noise)
+        everywhere = known.variance * 0 + variance
+        return parts(known.bias2 * mean, everywhere, everywhere, known.noise)
 
     no_mean = "" if index > 1 else " Not even the mean fit exists, so bias² is undefined."
     return replace(

@@ -19,7 +19,7 @@ SCORES = {"squared": "neg_mean_squared_error", "zero_one": "accuracy", "log": "n
 FOLDS, REPEATS = 5, 4
 MATTERS = 0.05  # the share of the error below which a gain does not count as help
 # The complexity dial to turn when none is named: the first that the model has.
-DIALS = {
+DIALS: dict[str, list[float]] = {
     "n_neighbors": [1, 2, 3, 5, 8, 13, 21, 34, 55],
     "max_depth": [1, 2, 3, 4, 6, 8, 12],
     "C": [0.001, 0.01, 0.1, 1.0, 10.0, 100.0],

@@ -13,7 +13,7 @@ def with_error(value: float, stderr: float) -> str:
         return "undefined" if math.isnan(value) else "infinite"
     if value and abs(value) + stderr < 1e-20:
         return "< 1e-20"
-    if not 1e-6 * abs(value) < stderr < math.inf:
+    if not 3e-5 * abs(value) < stderr < math.inf:
         return f"{value:.5g}"
     places = 1 - math.floor(math.log10(stderr))
     if -1 <= places <= 7:

@@ -20,7 +20,7 @@ from bvlib.samples import Targets
 from bvlib.tails import as_polynomial, is_least_squares
 
 # The mean and the variance of the fit at each of some inputs.
-Moments = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
+Moments = Callable[[np.ndarray], tuple[Any, Any]]
 
 BLIND_TO_Y = (MinMaxScaler, PolynomialFeatures, SplineTransformer, StandardScaler)
 # Nodes on each axis of the quadrature over n inputs, by n: a coarse rule and a fine one.
@@ -97,7 +97,7 @@ def _coefficient_factor(model: Any, Z: np.ndarray) -> np.ndarray:
         units = np.eye(len(Z), min(500, len(Z) - start), -start)
         fitted, count = clone(model).fit(Z.copy(), units), units.shape[1]
         effects.append(np.c_[np.broadcast_to(fitted.intercept_, count), fitted.coef_.reshape(count, -1)])
-    return np.linalg.qr(np.vstack(effects), mode="r")
+    return np.linalg.qr(np.vstack(effects)).R
 
 
 def _squared_weights(factor: np.ndarray, features: Callable, x: np.ndarray) -> np.ndarray:
@@ -166,7 +166,7 @@ def _gaussian(model: Any, problem: Problem, targets: Targets) -> Decomposition |
 def _result(model: Any, problem: Problem, targets: Targets, moments: Moments) -> Decomposition:
     mean, variance = moments(targets.X)
     bias2, sigma2, w = (mean - targets.truth[:, 0]) ** 2, float(problem.noise_sd**2), targets.weights
-    errors = [targets.error(curve) for curve in (bias2, variance, variance)]
+    errors = targets.error(bias2), targets.error(variance), targets.error(variance)
     return Decomposition(
         **vars(parts(float(w @ bias2), float(w @ variance), float(w @ variance), sigma2)),
         stderr=replace(parts(*errors, noise=0.0), total=targets.error(bias2 + variance)),

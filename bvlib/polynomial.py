@@ -81,6 +81,9 @@ class Polynomial(RegressorMixin, BaseEstimator):
         self.degree = degree
         self.lowest = lowest
 
+    def __repr__(self, N_CHAR_MAX: int = 700) -> str:
+        return f"Polynomial(degree={self.degree}" + (f", lowest={self.lowest})" if self.lowest else ")")
+
     @property
     def powers(self) -> range:
         lowest = whole("lowest", self.lowest, 0)

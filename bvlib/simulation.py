@@ -99,21 +99,22 @@ class Simulation:
     def result(self, model: Any, tally: Tally) -> Decomposition:
         source, targets, w = self.source, self.targets, self.targets.weights
         figures = tally.figures()
-        curves = [figures[name].rows[0].copy() for name in ("bias", "variance", "effect")]
+        bias, variance, effect = (figures[name].rows[0].copy() for name in ("bias", "variance", "effect"))
+        notes: tuple[str, ...] = ()
         if isinstance(source, Dataset):
             noise = mean_noise = None
             notes = (HALVES_NOTES[self.loss.name] if self.paired else BOOTSTRAP_NOTE, DATASET_NOTE)
         else:
             sigma2 = float(source.noise_sd**2)
             noise = self.loss.noise(targets.truth) if source.labels else np.full(len(w), sigma2)
-            mean_noise, notes = float(w @ noise) if source.labels else sigma2, ()
+            mean_noise = float(w @ noise) if source.labels else sigma2
         stderr, pointwise_stderr = tally.errors(figures, noise)
         reason = RULED_OUT if tally.ruled_out else doubt(tally.losses, bounded=not self.loss.additive)
         centre = tally.central_prediction()
         return Decomposition(
-            **vars(parts(*(float(w @ curve) for curve in curves), mean_noise)),
+            **vars(parts(float(w @ bias), float(w @ variance), float(w @ effect), mean_noise)),
             stderr=stderr,
-            pointwise=parts(*curves, noise),
+            pointwise=parts(bias, variance, effect, noise),
             pointwise_stderr=pointwise_stderr,
             x=targets.X,
             mean_prediction=centre[:, 0] if targets.classes is None else centre,

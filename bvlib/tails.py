@@ -43,11 +43,11 @@ def tail_index(model: Any, problem: Problem) -> tuple[float, str]:
             if order < powers[0]:
                 cause = f"the {n} inputs can all fall near 0, where the fit divides by almost nothing"
                 bounds.append((n / (powers[-1] - order), cause))
-    if is_least_squares(model) and problem.inputs == "normal" and problem.noise_sd:
+    centred = n - getattr(model, "fit_intercept", 0)
+    if is_least_squares(model) and problem.inputs == "normal" and problem.noise_sd and centred:
         # The smallest singular value of a normal n by p table is below h with chance h^(|n-p|+1).
-        if n > model.fit_intercept:
-            cause = f"{n} points and {problem.dims} inputs make a table that can be almost singular"
-            bounds.append((abs(n - model.fit_intercept - problem.dims) + 1, cause))
+        cause = f"{n} points and {problem.dims} inputs make a table that can be almost singular"
+        bounds.append((abs(centred - problem.dims) + 1, cause))
     return min(bounds)
 
 

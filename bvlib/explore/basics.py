@@ -119,7 +119,7 @@ def polynomials(problem: Problem) -> Explorer:
 
 def divisor(n: int = 5, variance: float = 25) -> Explorer:
     """The sum of squares of n normal values, divided by a number that the reader chooses."""
-    estimates, divisors = np.linspace(0, 3.2 * variance, 200), np.linspace(n - 2, n + 5, 100)
+    estimates, divisors = np.linspace(0, 3.2 * variance, 200), np.linspace(n - 2, n + 9, 100)
     density = lambda d: chi2.pdf(estimates * d / variance, n - 1) * d / variance
 
     def stage(figure: Figure) -> Any:
@@ -130,7 +130,7 @@ def divisor(n: int = 5, variance: float = 25) -> Explorer:
             xlabel="estimate",
             ylabel="density",
             xlim=(0, estimates[-1]),
-            ylim=(0, 1.05 * density(n + 5).max()),
+            ylim=(0, 1.05 * density(n + 9).max()),
         )
         errors = [variance_estimator_error(n, d, variance) for d in divisors]
         for label, name in (("bias²", "bias2"), ("variance", "variance"), ("MSE", "mse")):
@@ -147,12 +147,12 @@ def divisor(n: int = 5, variance: float = 25) -> Explorer:
             [divisor] * 3, [error.bias2, error.variance, error.mse], c=[BIAS, VARIANCE, TOTAL], s=60
         )
         return (
-            f"Dividing by {divisor:g}: the average estimate is {variance + error.bias:.1f}, not {variance:g}. "
+            f"Dividing by {divisor:g}, the average estimate of {variance:g} is {variance + error.bias:.1f}. "
             f"Bias² {error.bias2:.1f} + variance {error.variance:.1f} = MSE {error.mse:.1f}."
-        ).replace(f"{variance:.1f}, not {variance:g}", f"{variance:g}, which is right")
+        )
 
-    choices = [n - 2 + step / 2 for step in range(15)]
-    return Explorer(stage, draw, divisor=Control("divisor", choices, n - 1.0))
+    choices = range(n - 2, n + 10)
+    return Explorer(stage, draw, divisor=Control("divisor", choices, n - 1))
 
 
 def two_points(problem: Problem) -> Explorer:
@@ -185,7 +185,8 @@ def two_points(problem: Problem) -> Explorer:
             ends = np.polyval(np.polyfit(each.x[:, 0], each.mean_prediction, 1), x[[0, -1]])
             add_fits(axes[degree], x[[0, -1]], fits, ends)
         axes[2].plot([n, n], [each.total for each in both], "o", color=TOTAL)
-        return f"N = {n}. H0: {summary(both[0])}. H1: {summary(both[1])}. H{int(both[1].total < both[0].total)} wins."
+        winner = int(both[1].total < both[0].total)
+        return f"At N = {n}, H{winner} wins. H0: {summary(both[0])}. H1: {summary(both[1])}."
 
     return Explorer(stage, draw, n=Control("points N", sizes, 2))
 
@@ -197,7 +198,7 @@ def ensemble() -> Explorer:
     def stage(figure: Figure) -> Any:
         left, right = figure.subplots(1, 2)
         left.plot(errors, norm.pdf(errors), **style("one member"))
-        tidy(left, xlabel="prediction less its mean", ylabel="density", xlim=(-3, 3), ylim=(0, 4.1))
+        tidy(left, xlabel="prediction less its mean", ylabel="density", xlim=(-3, 3), ylim=(0, 1.5))
         ticks = {"xticks": (1, 3, 10, 30, 100), "xticklabels": (1, 3, 10, 30, 100)}
         tidy(right, xlabel="members B", ylabel="variance", xscale="log", xlim=(0.9, 110), ylim=(-0.02, 1.05))
         right.set(**ticks)

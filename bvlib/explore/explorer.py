@@ -103,8 +103,9 @@ class Explorer:
             at = list(control.values).index(control.start)
             start = start * len(control.values) + at
             sliders.append(
-                f'<label><span>{escape(control.label)}</span><input type="range" max="{len(control.values) - 1}" '
-                f'value="{at}" autocomplete="off" data-texts="{escape(json.dumps(control.texts))}">'
+                f'<label><span>{escape(control.label)}</span><input type="range" autocomplete="off" '
+                f'max="{len(control.values) - 1}" value="{at}" '
+                f'data-texts="{escape(json.dumps(control.texts))}">'
                 f"<b>{escape(control.texts[at])}</b></label>"
             )
         source, caption = frames[start][0], escape(frames[start][1])

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
 
-from bvlib.arguments import parameters_named
+from bvlib.arguments import is_whole, parameters_named
 from bvlib.fits.base import Fitter, Query, RoundError
 from bvlib.samples import Samples
 
@@ -89,8 +89,7 @@ class SharedEnsemble(Refit):
             kind.__module__.startswith("sklearn.ensemble")
             and kind.__name__.startswith(("Bagging", "RandomForest", "ExtraTrees", "GradientBoosting"))
             and getattr(model, "n_iter_no_change", None) is None
-            and isinstance(model.n_estimators, int | np.integer)
-            and model.n_estimators > 0
+            and is_whole(model.n_estimators, 1)
         )
 
     def variants(self, fitted: Any) -> list[Any]:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors
 
+from bvlib.arguments import is_whole
 from bvlib.fits.base import Fitter, Query, Together
 from bvlib.fits.generic import Refit
 from bvlib.samples import Samples
@@ -27,8 +28,8 @@ class Neighbours(Fitter):
             type(model) in (KNeighborsRegressor, KNeighborsClassifier)
             and (model.weights, model.metric_params) == ("uniform", None)
             and (model.metric == "euclidean" or (model.metric, model.p) == ("minkowski", 2))
-            and isinstance(model.n_neighbors, int | np.integer)
-            and 1 <= model.n_neighbors <= query.n
+            and is_whole(model.n_neighbors, 1)
+            and model.n_neighbors <= query.n
             and query.numeric
         )
 

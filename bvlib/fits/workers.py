@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import cache
 
@@ -24,7 +24,7 @@ _thread_pools = cache(ThreadpoolController)
 
 def run(
     fitter: Fitter, draw: Sampler, rng: np.random.Generator, rounds: int, step: int, n_jobs: int | None
-) -> Iterator[np.ndarray]:
+) -> Generator[np.ndarray]:
     """Batches of fits, each a multiple of `step` rounds, and the same for any number of workers."""
     query = fitter.query
     a_round = len(fitter.models) * np.prod(query.shape) + query.n * (1 + np.prod(query.X.shape[1:]))

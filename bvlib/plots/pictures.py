@@ -19,14 +19,15 @@ def curves(
     ax: Axes | None = None,
     errors: Mapping[str, ArrayLike] | None = None,
     points: tuple[ArrayLike, ArrayLike] | None = None,
+    points_label: str = "data",
     **settings: Any,
 ) -> Axes:
     """One line for each name; a number gives a level line. `errors` are standard errors, drawn doubled."""
     ax, x = ax or panels(), np.asarray(x)
     if points is not None:
-        ax.plot(*points, "o", color=NOISE, markersize=4, label="data")
+        ax.plot(*points, "o", color=NOISE, markersize=4, zorder=3, label=points_label)
     for (name, y), options in zip(named.items(), styles(named)):
-        marker = "o" if len(x) <= 30 and np.ndim(y) else None
+        marker = "o" if len(x) <= 30 and np.ndim(y) and points is None else None
         ax.plot(x, np.broadcast_to(y, x.shape), marker=marker, markersize=3.5, **options)
         if errors and name in errors:
             ax.errorbar(x, y, 2 * np.asarray(errors[name]), fmt="none", color=options["color"], capsize=2)
@@ -56,6 +57,7 @@ def fits(
     for ax, (name, predictions) in zip(axes, named.items()):
         add_fits(ax, x, predictions, predictions.mean(axis=0) if average else None)
         ax.plot(x, truth, zorder=3, **style("truth"))
+        ax.xaxis.set_major_locator(MaxNLocator(4 if len(named) < 3 else 3, steps=[1, 2, 5, 10]))
         tidy(ax, **{"title": name, "xlabel": "x"} | settings)
     axes[0].set_ylabel("y")
     axes[0].figure.legend(
@@ -89,6 +91,7 @@ def histograms(
     truth: float,
     span: tuple[float, float],
     ax: Axes | None = None,
+    points_label: str = "data",
     **settings: Any,
 ) -> Axes:
     """How each named quantity is spread around the truth."""

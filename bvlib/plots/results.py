@@ -32,7 +32,8 @@ def _decomposition(result: Decomposition, ax: Axes | None = None, **settings: An
         return _bars(result, labels, ax, **{"xlabel": f"median total {result.typical:.3g}"} | settings)
     order = x[:, 0].argsort()
     named = {label: getattr(result.pointwise, name)[order] for name, label in labels.items()}
-    ax = curves(x[order, 0], named, ax, **{"xlabel": "x", "ylabel": LOSS_NAMES[result.loss]} | settings)
+    settings = {"xlabel": "x", "ylabel": LOSS_NAMES[result.loss]} | settings
+    ax = curves(x[order, 0], named, ax, **settings)
     for (name, label), options in zip(labels.items(), styles(named)):
         margin = 2 * getattr(result.pointwise_stderr, name)[order]
         low, high = named[label] - margin, named[label] + margin
@@ -75,7 +76,9 @@ def _axis(values: tuple[Any, ...]) -> tuple[np.ndarray, dict[str, Any]]:
         return np.arange(len(values)), {"xticks": range(len(values)), "xticklabels": list(map(str, values))}
     x = np.array(values)
     evenly = len(x) < 3 or np.allclose(np.diff(x), x[1] - x[0])
-    return x, {"xscale": "log"} if not evenly and x.min() > 0 and x.max() >= 20 * x.min() else {}
+    if evenly or x.min() <= 0 or x.max() < 20 * x.min():
+        return x, {}
+    return x, {"xscale": "log"}
 
 
 @plot.register
@@ -94,6 +97,7 @@ def _sweep(result: Sweep, ax: Axes | None = None, **settings: Any) -> Axes:
     finite = total[np.isfinite(total) & (total > 0)]
     if len(finite) and finite.max() > 20 * finite.min():
         axis |= {"yscale": "log", "ylim": (finite.min() / 300, min(2 * finite.max(), 1e4 * finite.min()))}
+    named |= {"noise": result[0].noise} if "noise" in named else {}
     axis |= {"xlabel": result.parameter.split("__")[-1], "ylabel": LOSS_NAMES[result[0].loss]}
     ax = curves(x, named, ax, errors, **axis | settings)
     top = ax.get_xaxis_transform()
@@ -122,7 +126,12 @@ def _ensemble(result: EnsembleSplit, ax: Axes | None = None, **settings: Any) ->
     sizes = np.arange(1, max(result.size, 20) + 1)
     named = {"variance": result.variance_at(sizes), "floor": result.floor}
     title = f"ρ = {result.rho:.2f}, {result.ensemble.how()}"
-    defaults = {"xlabel": "members", "ylabel": "squared error", "title": title, "ylim": (0, None)}
+    defaults: dict[str, Any] = {
+        "xlabel": "members",
+        "ylabel": "squared error",
+        "title": title,
+        "ylim": (0, None),
+    }
     return curves(sizes, named, ax, **defaults | settings)
 
 

@@ -5,6 +5,7 @@ from itertools import cycle
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator
 
 BIAS, VARIANCE, NOISE, TOTAL, TRUTH = "#0072B2", "#D55E00", "#767676", "#000000", "#009E73"
 LOSS_NAMES = {"squared": "squared error", "zero_one": "error rate", "log": "log loss"}
@@ -49,6 +50,11 @@ def tidy(ax: Axes, **settings: Any) -> Axes:
     ax.spines[["top", "right"]].set_visible(False)
     ax.title.set_fontsize(11)
     ax.set(**settings)
+    if settings.get("xscale") == "log" and "xticks" not in settings:
+        low, high = ax.get_xlim()
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.xaxis.set_minor_formatter("")
     return ax
 
 
