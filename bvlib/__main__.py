@@ -1,0 +1,3 @@
+from bvlib.cli import main
+
+main()

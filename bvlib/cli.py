@@ -1,0 +1,108 @@
+"""The `bvlib` command. Each subcommand imports its own machinery, which is slow to load."""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from bvlib.course.layout import Course, CourseError, activate
+
+
+def _start(args: argparse.Namespace) -> None:
+    from bvlib.start import copy_course
+
+    folder = args.dir.resolve()
+    added, kept = copy_course(folder)
+    print(f"Your course is in {folder}: {len(added)} files added, {len(kept)} left as they were.", flush=True)
+    if not args.no_lab:
+        first = min(name for name in added + kept if name.parts[0] == "notebooks")
+        command = [sys.executable, "-m", "jupyterlab", first.as_posix(), f"--ServerApp.root_dir={folder}"]
+        command += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+        activate()
+        os.chdir(folder)
+        if os.name == "posix":
+            os.execv(sys.executable, command)  # so that Ctrl+C goes to JupyterLab alone
+        sys.exit(subprocess.call(command))
+
+
+def _release(args: argparse.Namespace) -> None:
+    from bvlib.course.release import bundle, release
+
+    course = Course.at(args.course)
+    print(f"Released to {course.root / 'exercises'}: {', '.join(release(course, args.names))}.")
+    if args.bundle:
+        bundle(course, args.bundle)
+        print(f"Wrote {args.bundle}")
+
+
+def _grade(args: argparse.Namespace) -> None:
+    assignment = Course.at(args.course).assignment(args.name)
+    from bvlib.course.grading.command import Options, grade
+
+    options = Options(args.path, args.out, args.roster, args.column, args.jobs, args.force, args.unconfined)
+    print(grade(assignment, options))
+
+
+def _book(args: argparse.Namespace) -> None:
+    from bvlib.course.book.build import build
+
+    print(f"The book is at {build(Course.at(args.course))}")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="bvlib", description="A course on the bias-variance tradeoff.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(run: object, name: str, summary: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        sub.set_defaults(run=run)
+        if name != "start":
+            sub.add_argument(
+                "--course", default=".", metavar="DIR", help="the course checkout (default: here)"
+            )
+        return sub
+
+    start = command(_start, "start", "copy the lessons and exercises, never overwriting, and open lesson 1")
+    start.add_argument(
+        "dir", nargs="?", type=Path, default=Path("my-course"), metavar="DIR", help="default: my-course"
+    )
+    start.add_argument("--no-lab", action="store_true", help="copy only; do not open JupyterLab")
+
+    release = command(_release, "release", "test every task and regenerate exercises/ from solutions/")
+    release.add_argument("names", nargs="*", metavar="NAME", help="assignments (default: all)")
+    release.add_argument("--bundle", type=Path, metavar="ZIP", help="also write all that a student needs")
+
+    grade = command(_grade, "grade", "grade a class; write grades.csv, feedback pages and a report")
+    grade.add_argument("name", metavar="NAME", help="the assignment")
+    grade.add_argument(
+        "path", nargs="?", type=Path, metavar="PATH",
+        help="a folder of STUDENT/*.ipynb, nbgrader's exchange or a bulk zip (default: what was handed in before)",
+    )  # fmt: skip
+    grade.add_argument("--out", type=Path, metavar="DIR", help="results go to DIR/NAME (default: grading)")
+    grade.add_argument("--roster", type=Path, metavar="CSV", help="an exported grade sheet to fill in")
+    grade.add_argument("--column", metavar="TITLE", help="the roster's grade column, if that is not clear")
+    grade.add_argument(
+        "--jobs", type=_positive, metavar="N", help="submissions at a time (default: one a core)"
+    )
+    grade.add_argument("--force", action="store_true", help="run unchanged submissions again too")
+    grade.add_argument("--unconfined", action="store_true", help="run students' code with your own rights")
+
+    command(_book, "book", "build the site in book/_build/html")
+    return parser
+
+
+def main() -> None:
+    args = _parser().parse_args()
+    try:
+        args.run(args)
+    except (CourseError, OSError) as error:
+        sys.exit(f"bvlib: {error}")
+    except KeyboardInterrupt:
+        sys.exit("bvlib: interrupted. The same command will carry on from here.")

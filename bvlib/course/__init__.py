@@ -1,0 +1,1 @@
+"""The instructor's side: release assignments, grade a class, build the book."""

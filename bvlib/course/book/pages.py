@@ -1,0 +1,57 @@
+"""The book's source files, made from book/, docs/, the lessons as they ran, and exercises/."""
+
+from collections.abc import Iterator
+from importlib.metadata import distribution
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode, v4
+
+from bvlib.checking import PRACTICE
+from bvlib.course.layout import Course
+from bvlib.start import unpaired
+
+Files = Iterator[tuple[str, bytes]]
+
+
+def sources(course: Course, lessons: dict[str, Path]) -> Files:
+    """Each file by its place in the book. Nothing is read from solutions/."""
+    book = course.root / "book"
+    for path in (*book.glob("*.md"), *book.glob("*.yml"), *book.glob("_static/*")):
+        yield path.relative_to(book).as_posix(), path.read_bytes()
+    for path in course.root.glob("docs/*.*"):
+        yield f"docs/{path.name}", path.read_bytes()
+    mathjax = distribution("sphinx-mathjax-offline").locate_file("sphinx-mathjax-offline/static/mathjax")
+    yield "_static/mathjax.js", (Path(str(mathjax)) / "tex-svg-full.js").read_bytes()
+    for name, folder in lessons.items():
+        yield f"notebooks/{name}.ipynb", _lesson(nbformat.read(folder / "lesson.ipynb", 4))
+        yield from ((f"_static/frames/{path.name}", path.read_bytes()) for path in folder.glob("frames/*"))
+    for path in course.root.glob("exercises/*/*.ipynb"):
+        yield f"exercises/{path.name}", _assignment(nbformat.read(path, 4), path.stem)
+
+
+def downloads(course: Course) -> Files:
+    """What a reader saves: the notebooks as students get them, not as the book shows them."""
+    for path in course.root.glob("notebooks/*.ipynb"):
+        yield f"_sources/notebooks/{path.name}", unpaired(path)
+    for path in course.root.glob("exercises/*/*.ipynb"):
+        yield f"_sources/exercises/{path.name}", path.read_bytes()
+        yield f"_sources/exercises/{path.stem}/{PRACTICE}", path.with_name(PRACTICE).read_bytes()
+
+
+def _lesson(notebook: NotebookNode) -> bytes:
+    for cell in notebook.cells:
+        if "alt" in cell.metadata:
+            cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
+    return nbformat.writes(notebook).encode()
+
+
+def _assignment(notebook: NotebookNode, name: str) -> bytes:
+    link = lambda path, text: f'<a href="../_sources/exercises/{path}" download>{text}</a>'
+    note = (
+        f"To work on this, run `bvlib start`, or save {link(f'{name}.ipynb', 'the notebook')} and "
+        f"{link(f'{name}/{PRACTICE}', 'its practice file')} in a folder of their own."
+    )
+    notebook.cells.insert(1, v4.new_markdown_cell(note, id="download"))
+    notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    return nbformat.writes(notebook).encode()

@@ -1,0 +1,1 @@
+"""Grading: intake -> reading -> rebuild -> examine -> nbgrader's gradebook -> records -> pages and sheets."""

@@ -1,0 +1,122 @@
+"""Run a notebook in the sandbox and judge its answers out here, where the keys are."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode, v4
+from nbgrader import utils
+
+from bvlib.checking.verdict import Key, Verdict, judge
+from bvlib.course.cells import checked_task, defined_names
+from bvlib.course.sandbox.shell import MOST_PICTURES, MOST_TEXT
+from bvlib.course.sandbox.supervisor import Result, Sandbox
+
+PROBLEMS = ("undefined", "unanswered", "limit", "error", "borrowed", "form")
+MOST_OUTPUT = 4_000_000  # characters for a whole notebook
+
+
+def examine(
+    notebook: NotebookNode,
+    keys: dict[str, Key],
+    practice: dict[str, Key] | None,
+    sandbox: Sandbox,
+    folder: Path,
+) -> dict[str, Verdict]:
+    """The verdict on each task. The cells get outputs from which nbgrader reads the same verdicts.
+
+    Each task is checked where its check cell stands, and once more at the end in case the student ran
+    cells out of order. `folder` holds the files that come with the assignment.
+    """
+
+    def asking(name: str, again: bool) -> dict[str, Any]:
+        inputs = [case["inputs"] for case in keys[name]["cases"]]
+        return {"task": name, "inputs": inputs, "returns": keys[name]["returns"], "again": again}
+
+    cells = [
+        cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip() != "progress()"
+    ]
+    steps = [asking(name, False) if (name := checked_task(cell)) else {"cell": cell.source} for cell in cells]
+    steps += [asking(name, True) for name in keys]
+    files = [path for path in folder.iterdir() if path.is_file() and path.suffix not in (".ipynb", ".py")]
+    results = sandbox.run(steps, files)
+
+    room, limits = MOST_OUTPUT, []
+    for number, cell in enumerate(cells):
+        if "cell" in steps[number]:
+            cell.outputs, cell.execution_count = _outputs(results[number], room), number + 1
+            room -= len(str(cell.outputs))
+            if limit := _limit(results[number]):
+                limits.append(f"A cell {limit}.")
+                cell.outputs.append(_error(f"This cell {limit}."))
+    verdicts = {}
+    for cell in cells:
+        if name := checked_task(cell):
+            tries = [results[number] for number, step in enumerate(steps) if step.get("task") == name]
+            found = [_verdict(keys[name], result, practice and practice[name]) for result in tries]
+            verdict = next(
+                (v for v in found if v.passed), found[0] if not tries[1].get("answers") else found[1]
+            )
+            verdicts[name] = verdict = _with_cause(verdict, name, cells)
+            passed = v4.new_output("stream", name="stdout", text=f"✓ {name} is right.\n")
+            cell.outputs = [passed if verdict.passed else _error(f"✗ {name}: {verdict.text}")]
+            if verdict.kind == "limit":
+                limits.append(f"{name}: {verdict.text}")
+    notebook.metadata.setdefault("bvlib", {})["limits"] = list(dict.fromkeys(limits))
+    return verdicts
+
+
+def _limit(result: Result) -> str:
+    return result.get("limit") or ("ran out of memory" if result.get("out_of_memory") else "")
+
+
+def _verdict(key: Key, result: Result, practice: Key | None) -> Verdict:
+    if "limit" in result:
+        return Verdict("limit", f"Your function {result['limit']}.")
+    try:  # the result comes from the student's process, so it may be anything
+        for answer in result["answers"]:
+            if "problem" in answer and answer["problem"] in PROBLEMS:
+                return Verdict(answer["problem"], answer["text"][:600].encode("utf-8", "replace").decode())
+        return judge(key, [{"parts": answer["parts"]} for answer in result["answers"]], practice)
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
+        return Verdict("error", "Your function gave no usable answer.")
+
+
+def _with_cause(verdict: Verdict, name: str, cells: list[NotebookNode]) -> Verdict:
+    """A function may be missing because its cell failed. Then that failure is the thing to tell."""
+    if verdict.kind == "undefined":
+        for cell in cells:
+            if utils.is_solution(cell) and name in defined_names(cell.source) or f"def {name}" in cell.source:
+                for output in reversed(cell.outputs):
+                    if output.output_type == "error":
+                        return Verdict("error", f"The cell that defines it failed. {output.evalue}")
+        return Verdict("undefined", "Your notebook defines no function of this name.")
+    return verdict
+
+
+def _error(text: str) -> NotebookNode:
+    return v4.new_output("error", ename="Error", evalue=text, traceback=[text])
+
+
+def _outputs(result: Result, room: int) -> list[NotebookNode]:
+    outputs, items = [], result.get("outputs")
+    for item in items[:100] if isinstance(items, list) else []:
+        match item:
+            case [str(), str(text)] if len(text) > room:
+                return [
+                    *outputs,
+                    v4.new_output("stream", name="stdout", text="[further output is left out]\n"),
+                ]
+            case ["png", str(text)] if len(text) < 2 * MOST_PICTURES and re.fullmatch(
+                r"[A-Za-z0-9+/=\n]+", text
+            ):
+                outputs.append(v4.new_output("display_data", {"image/png": text}))
+            case ["text" | "error" as kind, str(text)]:
+                text = text[: 2 * MOST_TEXT].encode("utf-8", "replace").decode()
+                outputs.append(
+                    _error(text) if kind == "error" else v4.new_output("stream", name="stdout", text=text)
+                )
+            case _:
+                continue
+        room -= len(text)
+    return outputs

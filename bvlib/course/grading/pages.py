@@ -1,0 +1,78 @@
+"""HTML for the feedback pages and the class report. Pages hold no script and load nothing."""
+
+from functools import cache, lru_cache
+from html import escape
+from typing import Any
+
+import nh3
+from jinja2 import Environment, PackageLoader
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+MATH_TAGS = set(
+    "math mi mn mo mrow ms mspace mtext mfrac msqrt mroot mstyle mpadded mphantom menclose msub msup msubsup "
+    "munder mover munderover mtable mtr mtd".split()
+)
+MATH_ATTRIBUTES = {
+    "display",
+    "mathvariant",
+    "stretchy",
+    "fence",
+    "form",
+    "accent",
+    "width",
+    "columnalign",
+    "displaystyle",
+    "linethickness",
+    "minsize",
+    "maxsize",
+}
+
+
+def _math(tex: str, options: dict[str, Any]) -> str:
+    """MathML, which browsers draw unaided."""
+    try:
+        tex = tex.replace("{aligned}", "{align*}")
+        mathml = convert(tex, display="block" if options["display_mode"] else "inline")
+    except Exception:  # a student's TeX can be wrong in any way
+        return f"<code>{escape(tex)}</code>"
+    return nh3.clean(mathml, tags=MATH_TAGS, attributes={"*": MATH_ATTRIBUTES})
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return (
+        MarkdownIt("commonmark", {"html": False})
+        .enable("table")
+        .use(dollarmath_plugin, renderer=_math, double_inline=True, allow_labels=False)
+    )
+
+
+@lru_cache(maxsize=200)
+def _rendered(text: str) -> str:
+    return _parser().render(text)
+
+
+def markdown(text: str, pictures: dict[str, dict[str, str]] | None = None) -> Markup:
+    html = _rendered(text[:100_000])
+    for name, forms in (pictures or {}).items():
+        for kind, data in forms.items():
+            html = html.replace(
+                f'src="{_parser().normalizeLink(f"attachment:{name}")}"', f'src="data:{kind};base64,{data}"'
+            )
+    return Markup(html)
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.filters.update(markdown=markdown, points=lambda value: "–" if value is None else f"{value:g}")
+    return templates
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(**values)

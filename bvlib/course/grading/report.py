@@ -1,0 +1,37 @@
+"""The class report: how the class did, where it stumbled, and who needs a person to look."""
+
+import statistics
+from collections import Counter
+
+import numpy as np
+
+from bvlib.course.grading.pages import render
+from bvlib.course.grading.records import Record
+
+
+def class_report(name: str, records: list[Record], maxima: dict[str, float], notes: list[str]) -> str:
+    scored = [record for record in records if record.score is not None]
+    scores, most = [record.score or 0 for record in scored], sum(maxima.values())
+    counts, edges = np.histogram(np.clip(scores, 0, most), np.linspace(0, most, 11))
+    verdicts = [(task, verdict) for record in scored for task, verdict in record.verdicts.items()]
+    passes = Counter(task for task, verdict in verdicts if verdict["kind"] == "right")
+    named = [
+        (task, verdict["text"])
+        for task, verdict in verdicts
+        if verdict["kind"] in ("mistake", "borrowed", "constant")
+    ]
+    return render(
+        "report.html",
+        name=name,
+        most=most,
+        scored=len(scored),
+        median=statistics.median(scores) if scores else None,
+        statuses=Counter(record.status for record in records),
+        bins=list(zip(edges, edges[1:], counts)),
+        passes={task: passes[task] for task in maxima if any(task in record.verdicts for record in scored)},
+        mistakes=Counter(named).most_common(12),
+        unmarked=[record.student for record in scored if None in record.points.values()],
+        look=[record for record in records if record.notes or record.late or record.status == "missing"],
+        records=records,
+        notes=notes,
+    )

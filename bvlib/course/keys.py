@@ -1,0 +1,120 @@
+"""From declared tasks to keys: inputs, right answers, and what each known mistake gives."""
+
+import json
+import runpy
+import sys
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from bvlib.checking.answers import ask, decode, encode
+from bvlib.checking.verdict import Expected, Key
+from bvlib.course.layout import Assignment, CourseError, digest, library_digest, read_json, write_whole
+from bvlib.course.tasks import ERRORS, Near, Task, Unsuitable, generator, pointer
+
+PRACTICE_SEED = 0
+CASES = 2
+RUNS = 10  # of each simulated mistake, to learn how widely it lands
+ROUNDING = 2e-4  # relative; enough for float32
+
+
+def load_tasks(assignment: Assignment) -> list[Task]:
+    shared = assignment.solution.parent
+    sys.path.insert(0, str(shared))
+    try:
+        namespace = runpy.run_path(str(assignment.solution / "tasks.py"))
+    finally:
+        sys.path.remove(str(shared))
+        for path in shared.glob("*.py"):
+            sys.modules.pop(path.stem, None)
+    return [value for value in namespace.values() if isinstance(value, Task)]
+
+
+def graded_keys(assignment: Assignment) -> dict[str, Key]:
+    """The keys drawn from the course's secret, kept until the tasks, the secret or the library change."""
+    secret, path = assignment.course.secret(), assignment.course.grading / "keys" / f"{assignment.name}.json"
+    stamp = digest(secret, assignment.source_digest(), library_digest())
+    if (kept := read_json(path)).get("stamp") != stamp:
+        kept = {
+            "stamp": stamp,
+            "tasks": {task.name: make_key(task, secret) for task in load_tasks(assignment)},
+        }
+        write_whole(path, json.dumps(kept))
+    return kept["tasks"]
+
+
+def make_key(task: Task, seed: int) -> Key:
+    """Draws inputs until every known mistake lands well outside the tolerance."""
+    rng = np.random.default_rng([seed, zlib.crc32(task.name.encode())])
+    for _ in range(12):
+        try:
+            cases, caught = zip(*(_case(task, rng) for _ in range(CASES)))
+        except Unsuitable as error:
+            why = f"its reference found the inputs unsuitable: {error}"
+            continue
+        missed = [hint for (hint, _), *found in zip(task.mistakes, *caught) if not any(found)]
+        if not missed:
+            hints = [hint for hint, _ in task.mistakes]
+            return {"returns": task.returns, "see": pointer(task.see), "hints": hints, "cases": list(cases)}
+        why = f"this known mistake passes, or nearly does: {missed[0]}"
+    raise CourseError(f"Task {task.name} is refused: {why}")
+
+
+def reseeded(inputs: dict[str, Any], rng: np.random.Generator) -> dict[str, Any]:
+    return inputs | encode({"rng": generator(rng)}) if "rng" in inputs else inputs
+
+
+def _case(task: Task, rng: np.random.Generator) -> tuple[dict[str, Any], list[bool]]:
+    """One case, and whether it tells each known mistake from the right answer."""
+    inputs = encode(task.draw(rng))
+    reference = task.reference(*decode(inputs))
+    right = []
+    for part in [reference] if len(task.returns) == 1 else reference:
+        near = part if isinstance(part, Near) else Near(part)
+        value = np.asarray(near.value, dtype=float)
+        right.append(Near(value, near.tolerance + ROUNDING * (abs(value) + abs(value).mean()) + 1e-6))
+    if len(right) != len(task.returns) or not all(np.isfinite(near.tolerance).all() for near in right):
+        raise CourseError(f"The reference of {task.name} must return finite {', '.join(task.returns)}.")
+    mistakes, caught = [], []
+    for hint, function in task.mistakes:
+        means, spreads = _landing(task, hint, function, inputs, rng)
+        caught.append(any(map(_apart, means, spreads, right)))
+        mistakes.append(_stored(list(map(_region, means, spreads, right))))
+    return {"inputs": inputs, "right": _stored(right), "mistakes": mistakes}, caught
+
+
+def _landing(
+    task: Task, hint: str, function: Callable[..., Any], inputs: dict[str, Any], rng: np.random.Generator
+) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """The mean and the standard deviation of each value that a mistake returns."""
+    answers = [
+        ask(function, reseeded(inputs, rng), task.returns) for _ in range(RUNS if "rng" in inputs else 1)
+    ]
+    if broken := next((answer["text"] for answer in answers if "problem" in answer), None):
+        raise CourseError(f"A known mistake of {task.name} must return numbers ({hint}). {broken}")
+    runs = [np.array(part) for part in zip(*(answer["parts"] for answer in answers))]
+    return [part.mean(axis=0) for part in runs], [part.std(axis=0) for part in runs]
+
+
+def _apart(mean: np.ndarray, spread: np.ndarray, right: Near) -> bool:
+    if mean.squeeze().shape != right.value.squeeze().shape:
+        return True
+    mean, spread = mean.reshape(right.value.shape), spread.reshape(right.value.shape)
+    return bool((abs(mean - right.value) > 1.5 * right.tolerance + ERRORS * spread).any())
+
+
+def _region(mean: np.ndarray, spread: np.ndarray, right: Near) -> Near:
+    """Where an answer with this mistake lands, given the freedoms (such as ddof) that a right one has."""
+    scale = abs(right.value).mean() + 1e-12
+    freedom = min(np.mean(right.tolerance) / scale, 0.1)
+    # Ten runs give only a rough spread, and some mistakes have long tails.
+    return Near(mean, 2 * ERRORS * spread + freedom * abs(mean) + ROUNDING * (scale + abs(mean).mean()))
+
+
+def _stored(parts: list[Near]) -> Expected:
+    rounded = np.vectorize(lambda number, digits: float(f"{number:.{digits}g}"), otypes=[float])
+    return [
+        {"value": rounded(p.value, 7).tolist(), "tolerance": rounded(p.tolerance, 3).tolist()} for p in parts
+    ]

@@ -1,0 +1,132 @@
+"""Where things are in a course checkout."""
+
+import hashlib
+import json
+import os
+import secrets
+import sysconfig
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from traitlets.config import Config, PyFileConfigLoader
+
+from bvlib.checking import PRACTICE
+
+PACKAGE = Path(__file__).resolve().parents[1]
+
+
+class CourseError(Exception):
+    """Something that the instructor must put right. The command line shows it without a traceback."""
+
+
+def activate() -> None:
+    """Put this Python's programs on PATH, as activating its environment would. nbgrader runs `alembic`."""
+    scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+    if scripts not in path.split(os.pathsep):
+        os.environ["PATH"] = scripts + os.pathsep + path
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    return digest([(path.name, path.read_text("utf-8")) for path in sorted(paths)])
+
+
+@cache
+def library_digest() -> str:
+    return digest_files(PACKAGE.rglob("*.py"))
+
+
+def write_whole(path: Path, data: bytes | str) -> None:
+    """Write all of it or nothing, so that a killed run leaves no half of a file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(data.encode("utf-8", "replace") if isinstance(data, str) else data)
+    partial.replace(path)
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    """One of our own records; empty if it was never written, or cut short."""
+    try:
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return {}
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @classmethod
+    def at(cls, folder: str | Path) -> "Course":
+        root = Path(folder).resolve()
+        if not (root / "nbgrader_config.py").is_file() or not (root / "solutions").is_dir():
+            raise CourseError(
+                f"{root} is not a course checkout: it lacks nbgrader_config.py or solutions/. "
+                "Run this in a clone of the course, or name one with --course."
+            )
+        return cls(root)
+
+    @property
+    def grading(self) -> Path:
+        return self.root / "grading"
+
+    def config(self) -> Config:
+        return PyFileConfigLoader("nbgrader_config.py", str(self.root)).load_config()
+
+    def names(self) -> list[str]:
+        return sorted(path.parent.name for path in self.root.glob("solutions/*/tasks.py"))
+
+    def students(self, name: str = "*") -> list[str]:
+        """All who have a submitted folder, for that assignment or for any."""
+        return sorted({path.parent.name for path in self.grading.glob(f"submitted/*/{name}")})
+
+    def assignment(self, name: str) -> "Assignment":
+        if name not in self.names():
+            raise CourseError(f"There is no assignment {name!r}. There are: {', '.join(self.names())}.")
+        return Assignment(self, name)
+
+    def secret(self) -> int:
+        """The seed of the graded inputs, made on first use."""
+        path = self.grading / "secret"
+        if not path.exists():
+            write_whole(path, secrets.token_hex(16))
+            path.chmod(0o600)
+        return int(digest(path.read_bytes().strip().hex()), 16)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    course: Course
+    name: str
+
+    @property
+    def solution(self) -> Path:
+        return self.course.root / "solutions" / self.name
+
+    @property
+    def exercise(self) -> Path:
+        return self.course.root / "exercises" / self.name
+
+    @property
+    def notebook(self) -> str:
+        return f"{self.name}.ipynb"
+
+    def folder(self, step: str, student: str) -> Path:
+        """A student's folder at one of nbgrader's steps: submitted, autograded or feedback."""
+        return self.course.grading / step / student / self.name
+
+    def source_digest(self) -> str:
+        """Of all that the student's copy is made from. Files directly in solutions/ are shared."""
+        return digest_files([*self.solution.glob("*.py"), *self.solution.parent.glob("*.py")])
+
+    def practice(self) -> dict[str, Any]:
+        practice = read_json(self.exercise / PRACTICE)
+        if practice.get("source") != self.source_digest():
+            raise CourseError(f"exercises/{self.name} is older than its solution. Run `bvlib release` first.")
+        return practice["tasks"]

@@ -1,0 +1,64 @@
+"""Record an assignment's cells in the gradebook, also when work has already been graded."""
+
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
+from nbgrader.preprocessors import SaveCells
+
+from bvlib.course.layout import Assignment, CourseError
+
+
+class RegisterCells(SaveCells):
+    """nbgrader refuses to add or remove a task once there are submissions. This keeps their marks and does."""
+
+    def _create_notebook(self, nb: NotebookNode) -> None:
+        try:
+            notebook = self.gradebook.find_notebook(self.notebook_id, self.assignment_id)
+        except MissingEntry:
+            notebook = None
+        if notebook and notebook.submissions:
+            self._reshape(notebook)
+        super()._create_notebook(nb)
+
+    def _reshape(self, notebook: Any) -> None:
+        book, where = self.gradebook, (self.notebook_id, self.assignment_id)
+        kinds = [
+            (notebook.grade_cells, self.new_grade_cells, book.add_grade_cell, Grade),
+            (notebook.solution_cells, self.new_solution_cells, book.add_solution_cell, Comment),
+            (notebook.source_cells, self.new_source_cells, book.add_source_cell, None),
+        ]
+        gone = [cell for old, new, *_ in kinds for cell in old if cell.name not in new]
+        rows = [
+            row for cell in gone for row in (*getattr(cell, "grades", ()), *getattr(cell, "comments", ()))
+        ]
+        for row in rows:
+            if any(getattr(row, name, None) is not None for name in ("manual_score", "manual_comment")):
+                raise CourseError(
+                    f"The cell {row.name} is gone from {self.assignment_id}, but {row.student.id} has a "
+                    "manual mark or comment on it. Put the cell back, or clear that in Formgrader."
+                )
+        added = [(new, set(new) - {cell.name for cell in old}, add, kind) for old, new, add, kind in kinds]
+        for entry in (*rows, *gone):
+            book.db.delete(entry)
+        for new, names, add, kind in added:
+            for name in names:
+                cell = add(name, *where, **new[name])
+                if kind:
+                    book.db.add_all([kind(cell_id=cell.id, notebook=each) for each in notebook.submissions])
+        book.db.commit()
+
+
+def register(assignment: Assignment, db_url: str) -> None:
+    """Bring the gradebook in line with exercises/, which a fresh clone has without it."""
+    released = nbformat.read(assignment.exercise / assignment.notebook, 4)
+    with Gradebook(db_url) as book:
+        known = book.update_or_create_assignment(assignment.name)
+        recorded = {
+            cell.name: cell.checksum for notebook in known.notebooks for cell in notebook.source_cells
+        }
+    marks = [cell.metadata.nbgrader for cell in released.cells if "nbgrader" in cell.metadata]
+    if recorded != {mark.grade_id: mark.checksum for mark in marks}:
+        where = {"notebook": assignment.name, "assignment": assignment.name, "db_url": db_url}
+        RegisterCells().preprocess(released, {"nbgrader": where})

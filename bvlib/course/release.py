@@ -1,0 +1,164 @@
+"""Make exercises/ from solutions/, with nbgrader's generate_assignment and a test of every task."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
+
+from bvlib.checking.answers import ask
+from bvlib.checking import PRACTICE
+from bvlib.checking.verdict import Key, judge
+from bvlib.course import pairs
+from bvlib.course.cells import checked_task
+from bvlib.course.grading.converter import run_converter
+from bvlib.course.grading.examine import examine
+from bvlib.course.keys import PRACTICE_SEED, load_tasks, make_key
+from bvlib.course.layout import Assignment, Course, CourseError, write_whole
+from bvlib.course.register import register
+from bvlib.course.sandbox.confine import obstacle
+from bvlib.course.sandbox.supervisor import Sandbox
+from bvlib.course.tasks import Task
+
+
+class PrepareExercise(NbGraderPreprocessor):
+    """Refuse an unsound assignment; write its practice file; make the notebook fit for students."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        assignment = Course.at(self.config.CourseDirectory.root).assignment(
+            resources["nbgrader"]["assignment"]
+        )
+        tasks = {task.name: task for task in load_tasks(assignment)}
+        order = [name for cell in nb.cells if (name := checked_task(cell))]
+        if sorted(order) != sorted(tasks):
+            raise CourseError(
+                f'{assignment.name}: each task needs one graded cell, check("name"). tasks.py declares '
+                f"{sorted(tasks)}, and the notebook checks {sorted(order)}."
+            )
+        keys = {name: make_key(tasks[name], PRACTICE_SEED) for name in order}
+        for name, key in keys.items():
+            _test_declared_answers(tasks[name], key)
+        self._test_notebook(assignment, nb, keys)
+        practice = json.dumps({"source": assignment.source_digest(), "tasks": keys}, separators=(",", ":"))
+        resources["outputs"] = {PRACTICE: practice.encode() + b"\n"}  # nbconvert writes these beside it
+
+        nb.metadata.pop("jupytext", None)  # or JupyterLab would pair the student's copy too
+        for cell in nb.cells:
+            if checked_task(cell):
+                cell.metadata.tags = ["raises-exception"]  # so that Run All goes on past a failed check
+            elif "nbgrader" not in cell.metadata and cell.cell_type == "markdown":
+                cell.metadata.update(editable=False, deletable=False)
+        return nb, resources
+
+    def _test_notebook(self, assignment: Assignment, nb: NotebookNode, keys: dict[str, Key]) -> None:
+        blank, _ = ClearSolutions(parent=self).preprocess(deepcopy(nb), {})
+        for cell in blank.cells:
+            if cell.cell_type == "code" and not checked_task(cell) and utils.is_grade(cell):
+                raise CourseError(f"{assignment.name}: the graded cell {cell.id} must be one call to check.")
+        answers = {
+            name
+            for name in keys
+            if any(f"def {name}(" in c.source and utils.is_solution(c) for c in blank.cells)
+        }
+        if exposed := sorted(set(keys) - answers):
+            raise CourseError(
+                f"{assignment.name}: {exposed[0]} must be defined in a cell marked as a solution, with "
+                "its `def` line above ### BEGIN SOLUTION."
+            )
+        with Sandbox(parent=self, confined=not obstacle()) as sandbox:
+            verdicts = examine(deepcopy(nb), keys, None, sandbox, assignment.solution)
+        for name, verdict in verdicts.items():
+            if not verdict.passed:
+                raise CourseError(f"Task {name} is refused: the solution notebook fails it. {verdict.text}")
+
+
+def _test_declared_answers(task: Task, key: Key) -> None:
+    def verdict(function: Any) -> Any:
+        return judge(key, [ask(function, case["inputs"], task.returns) for case in key["cases"]])
+
+    for function in task.rights:
+        if not (found := verdict(function)).passed:
+            raise CourseError(f"Task {task.name} is refused: an answer declared right fails. {found.text}")
+    for hint, function in task.mistakes:
+        if (found := verdict(function)).text != hint:
+            raise CourseError(f'Task {task.name} is refused: the mistake "{hint}" is told "{found.text}"')
+
+
+def generate(assignment: Assignment, folder: Path) -> None:
+    """Write the student's copy to folder/NAME, and change nothing else."""
+    config = assignment.course.config()
+    config.CourseDirectory.release_directory = str(folder)
+    config.CourseDirectory.assignment_id = config.CourseDirectory.notebook_id = assignment.name
+    config.RegisterCells.enabled = False
+    converter = GenerateAssignment(
+        CourseDirectory(config=config), config=config, force=True, no_database=True
+    )
+    run_converter(converter)
+    path = folder / assignment.name / assignment.notebook
+    write_whole(path, nbformat.writes(nbformat.read(path, 4)) + "\n")
+
+
+def release(course: Course, names: list[str]) -> list[str]:
+    """Regenerate the named assignments, or all. If one is refused, none is changed."""
+    assignments = [course.assignment(name) for name in names or course.names()]
+    for script in (*course.root.glob("notebooks/*.py"), *(a.solution / f"{a.name}.py" for a in assignments)):
+        if not script.exists() and not script.with_suffix(".ipynb").exists():
+            raise CourseError(f"{script} is missing: the solution notebook is named after its folder.")
+        pairs.sync(script)
+    with tempfile.TemporaryDirectory() as folder:
+        for assignment in assignments:
+            generate(assignment, Path(folder))
+        for assignment in assignments:
+            _set_aside_work(assignment)
+            shutil.copytree(Path(folder) / assignment.name, assignment.exercise, dirs_exist_ok=True)
+            register(assignment, course.config().CourseDirectory.db_url)
+    return [assignment.name for assignment in assignments]
+
+
+def _set_aside_work(assignment: Assignment) -> None:
+    """Someone who answered in exercises/ itself must not lose it."""
+    path = assignment.exercise / assignment.notebook
+    cells = nbformat.read(path, 4).cells if path.exists() else []
+    if any(
+        utils.is_solution(c) and c.metadata.nbgrader.get("checksum") != utils.compute_checksum(c)
+        for c in cells
+    ):
+        kept = assignment.course.grading / "superseded" / f"{path.stat().st_mtime_ns}-{path.name}"
+        write_whole(kept, path.read_bytes())
+        print(f"{path} had been worked in. That version is kept as {kept}.")
+
+
+BUNDLE_README = """The bias-variance tradeoff
+
+With Python 3.11 or newer, run this in the folder that holds this file:
+
+    python -m venv .venv && .venv/bin/pip install {wheel} && .venv/bin/bvlib start
+
+On Windows write .venv\\Scripts\\ for .venv/bin/. The lessons and assignments are copied to my-course/ and
+JupyterLab opens. Next time, `.venv/bin/bvlib start` is enough; it never overwrites your work.
+"""
+
+
+def bundle(course: Course, target: Path) -> None:
+    """A zip of all that a student needs: a wheel, which holds the lessons and exercises, and how to start."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
+        built = subprocess.run(command, cwd=course.root, capture_output=True, text=True)
+        if built.returncode:
+            raise CourseError(f"The wheel could not be built:\n{built.stderr[-2000:]}")
+        wheel = next(Path(folder).glob("*.whl"))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.write(wheel, wheel.name)
+            archive.writestr("README.txt", BUNDLE_README.format(wheel=wheel.name))

@@ -1,0 +1,103 @@
+"""The process in which a student's code runs: it reads a job from its folder and logs each step there.
+
+A step is {"cell": source} or {"task": name, "inputs": [...], "returns": [...], "again": bool}.
+The log has one JSON line when the session is ready, and one for each finished step.
+"""
+
+import builtins
+import json
+import os
+import random
+import signal
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+from bvlib.checking.answers import Answer, ask
+from bvlib.course.sandbox.confine import confine
+from bvlib.course.sandbox.shell import OUTPUTS, Shell, start_shell
+
+JOB, LOG, WORK = "job.json", "log.jsonl", "work"
+LARGEST_FILE = 64 * 2**20
+
+
+def _no_input(prompt: object = "") -> str:
+    raise RuntimeError("input() cannot be used: nobody is at the keyboard during grading.")
+
+
+def run(folder: Path) -> None:
+    job = json.loads((folder / JOB).read_bytes())
+    (folder / JOB).unlink()
+    log, work = (folder / LOG).open("a", encoding="utf-8"), folder / WORK
+
+    def report(step: int, dumps: Any = json.dumps, **result: Any) -> None:
+        log.write(dumps({"step": step, **result}) + "\n")
+        log.flush()
+
+    os.chdir(work)
+    os.environ.update(HOME=str(work), TMPDIR=str(work))
+    tempfile.tempdir = str(work)
+    try:
+        _limit(job["memory"])
+        if job["may_read"] is not None:
+            confine(work, map(Path, job["may_read"]))
+        shell = start_shell(str(work))
+    except Exception as error:
+        return report(-1, failure=repr(error))
+    builtins.input = _no_input
+    sys.stdout = sys.stderr = OUTPUTS
+    random.seed(0)  # so that a rerun gives the same scores
+    np.random.seed(0)
+    report(-1)
+    asked: dict[str, tuple[Any, list[Answer]]] = {}
+    for number, step in job["steps"]:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            result = _cell(shell, step) if "cell" in step else _task(shell, step, asked)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+        except KeyboardInterrupt:
+            result = {}
+        report(number, **result)
+
+
+def _limit(memory: int) -> None:
+    if sys.platform == "linux":  # elsewhere the supervisor's watch on memory is the only limit
+        import resource
+
+        most = psutil.Process().memory_info().vms + memory
+        for kind, limit in (
+            (resource.RLIMIT_AS, most),
+            (resource.RLIMIT_FSIZE, LARGEST_FILE),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            resource.setrlimit(kind, (limit, limit))
+
+
+def _cell(shell: Shell, step: dict[str, Any]) -> dict[str, Any]:
+    OUTPUTS.reset()
+    shell.run_cell(step["cell"], store_history=True)
+    return {"outputs": OUTPUTS.items, "out_of_memory": OUTPUTS.out_of_memory}
+
+
+def _task(shell: Shell, step: dict[str, Any], asked: dict[str, tuple[Any, list[Answer]]]) -> dict[str, Any]:
+    """Asked `again` at the end, it runs only if later cells may have changed the result."""
+    name = step["task"]
+    function = shell.user_ns.get(name)
+    if step["again"] and name in asked:
+        before, answers = asked[name]
+        if before is function and not any(answer.get("problem") == "error" for answer in answers):
+            return {}
+    asked[name] = function, []
+    asked[name][1].extend(ask(function, inputs, step["returns"]) for inputs in step["inputs"])
+    if "matplotlib.pyplot" in sys.modules:
+        sys.modules["matplotlib.pyplot"].close("all")  # a plot of the graded inputs is not to be shown
+    return {"answers": asked[name][1]}
+
+
+if __name__ == "__main__":
+    run(Path(sys.argv[1]))
+    os._exit(0)  # without waiting for threads that the student left running

@@ -1,0 +1,90 @@
+"""What solutions/NAME/tasks.py is written with. See docs/authoring.md."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from bvlib.checking.answers import Code
+
+__all__ = ["Code", "Near", "Task", "Unsuitable", "any_ddof", "generator", "sampled", "simulated", "task"]
+
+ERRORS = 6  # standard errors allowed: a right answer misses by more about once in a hundred million
+
+
+class Unsuitable(Exception):
+    """Raise this from a reference to have other inputs drawn."""
+
+
+@dataclass(frozen=True)
+class Near:
+    """A reference value, and how far from it a right answer may land. Rounding is allowed on top."""
+
+    value: Any
+    tolerance: Any = 0.0
+
+
+def any_ddof(value: Any, count: int) -> Near:
+    """A variance over `count` values, which may be divided by count or by count - 1."""
+    return Near(value, 1.05 * np.abs(value) / (count - 1))
+
+
+def sampled(value: Any, sd: Any, rounds: int) -> Near:
+    """The mean of `rounds` independent draws that each have standard deviation `sd`."""
+    return Near(value, ERRORS * np.asarray(sd) / rounds**0.5)
+
+
+def simulated(result: Any, part: str, rounds: int) -> Near:
+    """One part of a long bvlib simulation, as a student's own run of `rounds` rounds may find it."""
+    if not result.reliable:
+        raise Unsuitable(result.reason)
+    stderr = getattr(result.stderr, part) * (1 + result.rounds / rounds) ** 0.5
+    # Room for either ddof, and for a bias² that is not corrected, whose excess is about chi-squared.
+    slack = result.variance / rounds * (ERRORS**2 if part == "bias2" else 1)
+    return Near(getattr(result, part), ERRORS * stderr + slack)
+
+
+def generator(rng: np.random.Generator) -> Code:
+    """The `rng` input of a simulated task."""
+    return Code(f"np.random.default_rng({rng.integers(2**32)})")
+
+
+@dataclass
+class Task:
+    reference: Callable[..., Any]
+    draw: Callable[[np.random.Generator], Mapping[str, Any]]
+    returns: list[str]
+    see: str
+    mistakes: list[tuple[str, Callable[..., Any]]] = field(default_factory=list)
+    rights: list[Callable[..., Any]] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    def mistake(self, hint: str, function: Callable[..., Any], see: str | None = None) -> None:
+        """A wrong implementation, and what to tell a student whose answer matches it."""
+        self.mistakes.append((f"{hint} {pointer(see or self.see)}", function))
+
+    def also_right(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """Another way to write the answer, which must pass."""
+        self.rights.append(function)
+        return function
+
+
+def pointer(see: str) -> str:
+    lesson, _, section = see.partition(": ")
+    return f'See lesson {lesson}, "{section}".' if section else f"See {see}."
+
+
+def task(
+    draw: Callable[[np.random.Generator], Mapping[str, Any]], returns: str, see: str
+) -> Callable[[Callable[..., Any]], Task]:
+    """Declare a task by its reference, which has the name and arguments of the student's function.
+
+    draw: gives one set of inputs, by name and in the order of the arguments.
+    returns: the names of the returned values, as in "bias2, variance".
+    see: the lesson and section that help, as in "2: The derivation".
+    """
+    return lambda reference: Task(reference, draw, [name.strip() for name in returns.split(",")], see)
