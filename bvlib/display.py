@@ -16,7 +16,8 @@ def with_error(value: float, stderr: float) -> str:
     if not 3e-5 * abs(value) < stderr < math.inf:
         return f"{value:.5g}"
     places = 1 - math.floor(math.log10(stderr))
-    if -1 <= places <= 7:
+    if -3 <= places <= 7:
+        value, stderr = round(value, places), round(stderr, places)
         return f"{value:.{max(places, 0)}f} ± {stderr:.{max(places, 0)}f}"
     digits = max(1, places + math.floor(math.log10(max(abs(value), stderr))))
     return f"{value:.{digits}e} ± {stderr:.1e}"

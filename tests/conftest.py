@@ -1,0 +1,45 @@
+import matplotlib
+import pytest
+from support import ROOT, copy_course
+
+matplotlib.use("Agg")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+    parser.addoption("--seeds", type=int, default=2, help="seeds for which the lessons' claims are tested")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped, which --no-skips forbids: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    import matplotlib.pyplot as plt
+
+    plt.close("all")
+
+
+@pytest.fixture
+def course(tmp_path):
+    """A checkout of its own, with one assignment."""
+    return copy_course(tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The built book. Lessons that have not changed come from the build's cache."""
+    from filelock import FileLock
+
+    from bvlib.course.book.build import build
+    from bvlib.course.layout import Course
+
+    (ROOT / "book/_build").mkdir(exist_ok=True)
+    with FileLock(ROOT / "book/_build/.lock"):
+        return build(Course(ROOT)).parent

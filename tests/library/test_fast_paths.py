@@ -1,0 +1,103 @@
+"""Each short cut gives what the estimator's own fit and predict give on the same draws."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn import ensemble
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_iris
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+import bvlib as bv
+from bvlib import fits
+
+
+def dataset(load, resample="bootstrap", change=lambda X: X):
+    X, y = load(return_X_y=True)
+    return bv.Dataset(change(X[::2]), y[::2], change(X[1::2]), y[1::2], resample)
+
+
+WAVE = bv.Problem(lambda x: np.sin(6 * x), n=60, noise_sd=0.3)
+GRID = bv.Problem(np.cos, n=21, noise_sd=0.3, design="grid", test_points=np.linspace(0, 1, 41))  # full of ties
+CLASSES = bv.Problem(lambda X: 1 / (1 + np.exp(5 * X[:, 0] - 5 * X[:, 1])), n=40, dims=2, labels=True)
+DIABETES, HALVES = dataset(load_diabetes), dataset(load_diabetes, "halves")
+COLLINEAR = dataset(load_diabetes, change=lambda X: np.c_[X, X[:, 0]])
+OFFSET = dataset(load_diabetes, change=lambda X: X + 1e4)
+IRIS, CANCER = dataset(load_iris), dataset(load_breast_cancer, "halves")
+SIZES = "n_estimators", [1, 4, 2]
+
+CASES = [
+    (fits.Polynomials, bv.Polynomial(), WAVE, "degree", [0, 5, 1, 5], None),
+    (fits.Polynomials, bv.Polynomial(2, lowest=1), WAVE, "degree", [1, 3], None),
+    (fits.Ridges, Ridge(), DIABETES, "alpha", [0.001, 1, 100], None),
+    (fits.Ridges, Ridge(fit_intercept=False), HALVES, "alpha", [0.1], None),
+    (fits.Ridges, Ridge(), OFFSET, "alpha", [0.1], None),
+    (fits.Ridges, LinearRegression(), WAVE, "fit_intercept", [True, False], None),
+    (fits.Ridges, LinearRegression(), COLLINEAR, "fit_intercept", [True], None),
+    (fits.Neighbours, KNeighborsRegressor(), DIABETES, "n_neighbors", [1, 2, 7, 221], None),
+    (fits.Neighbours, KNeighborsRegressor(), WAVE, "n_neighbors", [1, 5], None),
+    (fits.Neighbours, KNeighborsRegressor(), GRID, "n_neighbors", [1, 2, 3], None),
+    (fits.Neighbours, KNeighborsClassifier(), IRIS, "n_neighbors", [1, 4, 9], "zero_one"),
+    (fits.Neighbours, KNeighborsClassifier(), CANCER, "n_neighbors", [2, 11], "squared"),
+    (fits.Neighbours, KNeighborsClassifier(), CLASSES, "n_neighbors", [15], "log"),
+    (fits.Tree, DecisionTreeRegressor(max_features=3), DIABETES, "max_depth", [2, None], None),
+    (fits.Tree, DecisionTreeClassifier(), IRIS, "min_samples_leaf", [1, 5], "zero_one"),
+    (fits.Tree, DecisionTreeClassifier(), CLASSES, "max_depth", [2], "squared"),
+    (fits.Forest, ensemble.RandomForestRegressor(min_samples_leaf=2), DIABETES, *SIZES, None),
+    (fits.Forest, ensemble.RandomForestClassifier(), CANCER, *SIZES, "zero_one"),
+    (fits.Forest, ensemble.RandomForestClassifier(max_depth=2), IRIS, *SIZES, "squared"),
+    (fits.SharedEnsemble, ensemble.BaggingRegressor(max_features=0.5), HALVES, *SIZES, None),
+    (fits.SharedEnsemble, ensemble.BaggingClassifier(), IRIS, *SIZES, "squared"),
+    (fits.SharedEnsemble, ensemble.ExtraTreesRegressor(), WAVE, *SIZES, None),
+    (fits.SharedEnsemble, ensemble.GradientBoostingRegressor(subsample=0.7), WAVE, *SIZES, None),
+    (fits.SharedEnsemble, ensemble.GradientBoostingClassifier(), IRIS, *SIZES, "log"),
+]
+
+
+@pytest.mark.parametrize(("kind", "model", "source", "parameter", "values", "loss"), CASES)
+def test_agrees_with_the_generic_path(monkeypatch, kind, model, source, parameter, values, loss):
+    calls, original = [], kind.__call__
+    monkeypatch.setattr(kind, "__call__", lambda *args: calls.append(1) or original(*args))
+    fast = bv.sweep(model, source, parameter, values, 12, loss=loss, n_jobs=1)
+    assert calls
+    monkeypatch.undo()
+    monkeypatch.setattr(fits, "SHORT_CUTS", ())
+    generic = bv.sweep(model, source, parameter, values, 12, loss=loss, n_jobs=1)
+    for a, b in zip(fast, generic, strict=True):
+        assert a.mean_prediction == approx(b.mean_prediction, rel=1e-7, abs=1e-9)
+        assert a.pointwise.variance == approx(b.pointwise.variance, rel=1e-6, abs=1e-9)
+        assert (a.total, a.stderr.total) == approx((b.total, b.stderr.total), rel=1e-7)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_polynomial_is_numpys_least_squares(seed):
+    rng = np.random.default_rng(seed)
+    degree, scale = rng.integers(12), 10.0 ** rng.integers(-3, 4)
+    x, new = (rng.uniform(5, 6, (2, 40)) * scale)
+    y = rng.normal(size=40)
+    expected = np.polynomial.Legendre.fit(x, y, degree)(new)
+    assert bv.Polynomial(degree).fit(x[:, None], y).predict(new[:, None]) == approx(expected, rel=1e-7, abs=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("model", "source"),
+    [
+        (Ridge(0.3), GRID),
+        (make_pipeline(PolynomialFeatures(4), StandardScaler(), Ridge(0.5)), GRID),
+        (make_pipeline(StandardScaler(), bv.Polynomial(3)), GRID),
+        (bv.Polynomial(2), bv.Problem(np.exp, n=3)),
+        (bv.Polynomial(0), WAVE),
+        (LinearRegression(), bv.Problem.gaussian([1, -2, 0], 20, 1)),
+        (LinearRegression(), bv.Problem.gaussian(np.linspace(0, 1, 24), 8, 1)),
+    ],
+)
+def test_exact_values_agree_with_simulation(model, source):
+    exact, simulated = bv.decompose(model, source), bv.decompose(model, source, 600, n_jobs=1)
+    assert (exact.method, simulated.method) == ("exact", "simulated")
+    for part in ("bias2", "variance", "total"):
+        assert abs(getattr(exact, part) - getattr(simulated, part)) < 4 * getattr(simulated.stderr, part)
+    gaps = (exact.pointwise.variance - np.interp(exact.x[:, 0], simulated.x[:, 0], simulated.pointwise.variance) if source.dims == 1 else exact.pointwise.variance - simulated.pointwise.variance)
+    assert np.mean(abs(gaps)) < 0.12 * exact.variance
