@@ -9,7 +9,7 @@ parse:
 launch_buttons:
   binderhub_url: ""
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc]
+  extra_extensions: [sphinx.ext.autodoc, bvlib.course.book.extension]
   config:
     mathjax_path: mathjax.js
     myst_heading_anchors: 3

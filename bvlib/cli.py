@@ -14,10 +14,13 @@ def _start(args: argparse.Namespace) -> None:
 
     folder = args.dir.resolve()
     added, kept = copy_course(folder)
-    print(f"Your course is in {folder}: {len(added)} files added, {len(kept)} left as they were.", flush=True)
+    print(
+        f"Your course is in {folder}. Files added: {len(added)}. Left as they were: {len(kept)}.", flush=True
+    )
     if not args.no_lab:
         first = min(name for name in added + kept if name.parts[0] == "notebooks")
-        command = [sys.executable, "-m", "jupyterlab", first.as_posix(), f"--ServerApp.root_dir={folder}"]
+        command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{first.as_posix()}"]
+        command += [f"--ServerApp.root_dir={folder}"]
         command += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
         activate()
         os.chdir(folder)

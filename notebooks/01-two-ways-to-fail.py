@@ -212,8 +212,8 @@ bv.plots.curves(degrees, {"test error": test, "training error": training, "noise
 
 # %% [markdown]
 # Bias shows in both curves: degrees 0 and 1 cannot fit even their own training points. Variance shows only
-# in the test error. It actually *lowers* the training error, which falls below the noise level. No honest
-# prediction can do that, so the fit must have memorised some of the noise.
+# in the test error. It actually *lowers* the training error, which falls below the noise level. No prediction
+# of new data can do that on average, so the fit must have memorised some of the noise.
 
 # %% [markdown]
 # ## Break an assumption
@@ -262,13 +262,13 @@ outside
 # <details><summary>The variance almost vanishes and the bias stays</summary><b>Yes.</b> All the lines converge on the same best line, which still misses the arch.</details>
 # <details><summary>The bias almost vanishes and the variance stays</summary><b>No.</b> More data steadies a fit; it does not change its shape.</details>
 #
-# **4.** The noise variance is 4, and a model's training error is 1. What can you conclude?
+# **4.** The noise variance is 4, and a model's training error on 30 points is 1. What can you conclude?
 #
 # <details><summary>The model is better than the true f</summary><b>No.</b> Not on new data, where f has the lowest expected error possible.</details>
 # <details><summary>The model has high bias</summary><b>No.</b> Bias would raise the training error.</details>
 # <details><summary>The model has fitted some of the noise</summary><b>Yes.</b> Even the true f would have a training error of about 4.</details>
 #
-# **5.** You may refit on as many fresh training sets as you like, but you do not know $f$. Which can you measure directly?
+# **5.** You have a table of predictions from many fresh training sets, and nothing else. Which can you compute from it?
 #
 # <details><summary>The variance</summary><b>Yes.</b> It compares the fits with each other only.</details>
 # <details><summary>The bias</summary><b>No.</b> It compares the average fit with f, which you lack.</details>

@@ -96,7 +96,8 @@ show("squared error", (y - f_hat) ** 2)
 # y - \hat f = \underbrace{(y - f)}_{\varepsilon} + \underbrace{(f - \bar f)}_{b} + \underbrace{(\bar f - \hat f)}_{v}.
 # $$
 #
-# Here $\varepsilon$ depends only on the new noise, $b$ is a constant, and $v$ depends only on $D$. Square, and take
+# Here $\varepsilon$ is the new noise. The constant $b$ is the bias, with its sign reversed, and $v$, the
+# *scatter* of this fit around the average, depends only on $D$. Square, and take
 # the expectation over both sources of randomness:
 #
 # $$
@@ -131,8 +132,9 @@ show("squared error", (y - f_hat) ** 2)
 # %%
 f_bar = f_hat.mean()
 eps, b, v = y - f(x0), f(x0) - f_bar, f_bar - f_hat
+stderr_b = v.std() / np.sqrt(rounds)
 
-print(f"{'bias²':18} {b**2:8.5f} ± {2 * abs(b) * v.std() / np.sqrt(rounds):.5f}")
+print(f"{'bias²':18} {b**2:8.5f} ± {2 * abs(b) * stderr_b:.5f}")  # squaring multiplies a small error by 2b
 show("variance", v**2)
 show("noise", eps**2)
 show("2 eps b", 2 * eps * b)
@@ -296,7 +298,7 @@ show("actual error", ((f(inputs) + noise - fitted) ** 2).mean(axis=1))
 # **5.** A colleague computes the mean of $(\bar f(x) - y)^2$ over noisy test points. What does it estimate?
 #
 # <details><summary>Bias²</summary><b>No.</b> Bias is measured against f, and y is f plus noise.</details>
-# <details><summary>Bias² + noise</summary><b>Yes.</b> The noise in y is in there, and without f it cannot be taken out.</details>
+# <details><summary>Bias² + noise</summary><b>Yes.</b> The noise in y is in there, and to take it out you need σ².</details>
 # <details><summary>The total error</summary><b>No.</b> The variance is missing: the average fit does not scatter.</details>
 #
 # **Next:** the assignment `exercises/decomposition`, then [lesson 3](03-polynomials.ipynb).

@@ -62,7 +62,8 @@ bv.plots.fits(x, fits, f(x), ylim=(-2.2, 2.2));
 # %% [markdown]
 # ## Least squares is linear in y
 #
-# A polynomial of degree $d$ has $p = d + 1$ coefficients. Let $\phi(x)$ hold $p$ basis polynomials at $x$, and let
+# A polynomial of degree $d$ has $p = d + 1$ coefficients. Let $\phi(x)$ hold $p$ *basis polynomials* at $x$, such as
+# $1, x, \dots, x^d$, and let
 # the $n \times p$ matrix $\Phi$ hold them at the training inputs. The fit is
 #
 # $$\hat f(x) = \phi(x)^\top (\Phi^\top \Phi)^{-1} \Phi^\top y = \sum_{i=1}^n w_i(x)\, y_i .$$
@@ -133,8 +134,9 @@ print(f"a·sin(2πx): bias² {sine_bias2:.6f}, variance {sine_variance:.6f}")
 # %% [markdown]
 # ## Each coefficient costs σ²/n
 #
-# At the training inputs the weights form the *hat matrix* $H = \Phi(\Phi^\top\Phi)^{-1}\Phi^\top$. It is a projection
-# onto $p$ dimensions, so $H^\top = H$, $H^2 = H$ and $\operatorname{tr} H = p$. The variance, averaged over those inputs, is
+# At the training inputs the weights form the *hat matrix* $H = \Phi(\Phi^\top\Phi)^{-1}\Phi^\top$. It takes $y$ to the
+# fitted values. Fitting those again changes nothing, so $H^2 = H$, and $H^\top = H$: it is a *projection*. The
+# diagonal of a projection adds up to the number of dimensions that it keeps, written $\operatorname{tr} H = p$. The variance, averaged over those inputs, is
 #
 # $$\frac{\sigma^2}{n} \sum_{i,j} H_{ij}^2 = \frac{\sigma^2}{n} \operatorname{tr}(H H^\top) = \frac{\sigma^2 p}{n}.$$
 
@@ -149,7 +151,8 @@ print(f"from H: {sigma**2 * np.mean((H**2).sum(axis=1)):.4f}     σ²p/n: {sigma
 # %% [markdown]
 # ## Why training error cannot select
 #
-# The residuals are $(I - H)y$, and $I - H$ projects onto the other $n - p$ dimensions. So, with bias² averaged over the
+# The residuals are $(I - H)y = (I - H)f + (I - H)\varepsilon$. The first part is the bias. In the second, $I - H$ projects
+# onto the other $n - p$ dimensions, so by the same step its expected squared length is $\sigma^2(n - p)$. So, with bias² averaged over the
 # training inputs, and the test error taken on fresh noise at those same inputs,
 #
 # $$
@@ -206,7 +209,7 @@ bv.explore.polynomials(problem)
 # %% [markdown]
 # ## Conditioning
 #
-# You may have seen degree 20 "explode" on plenty of points. That is arithmetic, not statistics. On $[0, 1]$ the powers
+# Even with plenty of evenly spaced points, a high degree can go wrong for a different reason: arithmetic. On $[0, 1]$ the powers
 # $x^{19}$ and $x^{20}$ are nearly the same curve, so the matrix of powers is nearly singular. Its *condition number*
 # says by how much rounding errors can be magnified, and a float has only about 16 digits to lose.
 
@@ -218,7 +221,7 @@ print(f"condition number: powers {np.linalg.cond(powers):.0e}, Legendre {np.lina
 # %% [markdown]
 # Both matrices describe the same polynomials, so in exact arithmetic they give the same fit. With powers there are
 # almost no digits left, and forming $\Phi^\top\Phi$ squares the condition number. Legendre polynomials are *orthogonal*
-# on the interval, so each column brings something new. `bv.Polynomial` goes one step further, and builds a basis that is
+# on the interval (the product of any two averages to zero), so each column brings something new. `bv.Polynomial` goes one step further, and builds a basis that is
 # orthogonal on the training inputs themselves.
 
 # %% [markdown]
@@ -291,7 +294,7 @@ wild
 #
 # **5.** Three runs of a simulation give variances of 1e10, 1e13 and 1e11. What should you report?
 #
-# <details><summary>Their mean</summary><b>No.</b> It is the largest run divided by three, and the next run may dwarf it.</details>
+# <details><summary>Their mean</summary><b>No.</b> It is about the largest run divided by three, and the next run may dwarf it.</details>
 # <details><summary>The result of a much longer run</summary><b>No.</b> If the variance is infinite, a longer run just finds a worse disaster.</details>
 # <details><summary>That the mean cannot be trusted, and a median error</summary><b>Yes.</b> Quantiles exist even when the variance does not.</details>
 #

@@ -94,7 +94,7 @@ bv.plots.histograms({"S/4, unbiased": S / 4, "S/6": S / 6}, truth, (0, 100), xla
 #
 # $$c^* = \frac{\theta^2}{\theta^2 + V}.$$
 #
-# For normal samples $S/\sigma^2$ is chi-squared with $n - 1$ degrees of freedom, so $T = S/(n - 1)$ is unbiased, with $V = 2\sigma^4/(n - 1)$. With $\theta = \sigma^2$
+# For normal samples $S/\sigma^2$ has the *chi-squared* distribution with mean $n - 1$ and variance $2(n - 1)$, so $T = S/(n - 1)$ is unbiased, with $V = 2\sigma^4/(n - 1)$. With $\theta = \sigma^2$
 # the unknown cancels:
 #
 # $$c^* = \frac{n - 1}{n + 1}, \qquad c^* T = \frac{S}{n + 1}.$$
@@ -131,10 +131,11 @@ bv.explore.divisor(n=5, variance=25)
 #
 # $$c^* = \frac{\mu^2}{\mu^2 + \sigma^2/n}.$$
 #
-# This time the unknown does not cancel. To shrink by the best amount you must know $\mu$ already. Fix $c$ in advance, and you are placing a bet.
+# This time the unknown does not cancel. To shrink by the best amount you must know $\mu$ already. Some $c < 1$ helps for each mean, but no one $c$ helps for all.
+# Fix it in advance, and you are placing a bet.
 
 # %% alt="MSE against the true mean. The sample mean's is level at 1. Shrinking by half gives a parabola that is lower for means near zero and higher beyond about 1.7 on either side."
-mu, V = np.linspace(-3, 3, 121), 1
+mu, V = np.linspace(-4, 4, 161), 1
 risk = {f"c = {c}": (1 - c) ** 2 * mu**2 + c**2 * V for c in (1, 0.8, 0.5)}
 bv.plots.curves(mu, risk, xlabel="true mean μ", ylabel="MSE of c × sample mean", ylim=(0, None));
 
@@ -154,7 +155,8 @@ early = hits / 45
 
 # %% [markdown]
 # Each early average $z_i$ is unbiased for that player's skill, with a binomial variance of about $V = \bar z(1 - \bar z)/45$. The $k$ averages differ partly by skill and partly by luck, and
-# we know how much spread luck alone would cause. The James-Stein estimator keeps only the share that luck does not explain:
+# luck alone would give a sum of squares of $(k - 1)V$. The James-Stein estimator keeps only the share that luck does not explain.
+# (It has $k - 3$ for $k - 1$ to make up for dividing by a random sum.)
 #
 # $$
 # \hat\theta_i = \bar z + c\,(z_i - \bar z), \qquad c = 1 - \frac{(k - 3)\,V}{\sum_j (z_j - \bar z)^2}.
@@ -224,7 +226,7 @@ for divisor in (4, 6, 10.8):
 #
 # <details><summary>A, because it is unbiased</summary><b>No.</b> Its MSE is 10, all of it variance.</details>
 # <details><summary>B, with an MSE of 7</summary><b>No.</b> The bias must be squared.</details>
-# <details><summary>B, with an MSE of 9</summary><b>Yes.</b> It is 2² + 5.</details>
+# <details><summary>B, with an MSE of 9</summary><b>Yes.</b> Bias² plus variance is 2² + 5.</details>
 #
 # **2.** An unbiased estimator of $\theta = 3$ has variance 9. Which multiple of it has the lowest MSE?
 #
@@ -236,7 +238,7 @@ for divisor in (4, 6, 10.8):
 #
 # <details><summary>The samples have no noise</summary><b>No.</b> They do: it causes the estimator's variance.</details>
 # <details><summary>The target is a fixed number</summary><b>Yes.</b> The noise term came from aiming at a new noisy observation.</details>
-# <details><summary>It is part of the bias</summary><b>No.</b> Bias is the mean error, and zero-mean noise does not shift this target.</details>
+# <details><summary>It is part of the bias</summary><b>No.</b> An unbiased estimator has no bias however noisy the samples, and still there is no noise term.</details>
 #
 # **4.** A thousand laboratories each estimate the same $\sigma^2$ from five normal measurements, and you will average their results. Which divisor should they use?
 #
@@ -244,7 +246,7 @@ for divisor in (4, 6, 10.8):
 # <details><summary>6</summary><b>No.</b> That is best for one estimate. The average would settle a third too low.</details>
 # <details><summary>It makes no difference</summary><b>No.</b> The variance averages away, but a shared bias does not.</details>
 #
-# **5.** What does the James-Stein estimator guarantee?
+# **5.** For four or more independent normal estimates with a known common variance, what does the James-Stein estimator guarantee?
 #
 # <details><summary>A lower error for every player</summary><b>No.</b> An exceptional player can be estimated worse.</details>
 # <details><summary>A lower total error in every season</summary><b>No.</b> The guarantee is about the expectation, not each sample.</details>

@@ -81,7 +81,8 @@ bv.plots.curves(x, {"truth": f(x), "best constant": 0, "best line": 3 / np.pi * 
 #
 # $$a = \frac{f(x_2) - f(x_1)}{x_2 - x_1}, \qquad b = f(x_1) - a x_1 .$$
 #
-# The average line is $\bar a x + \bar b$. A uniform $x$ has $\mathbb E[x] = 0$ and $\mathbb E[x^2] = 1/3$, so
+# The average line is $\bar a x + \bar b$. We average over the test input as well as the training set. A uniform $x$ has
+# $\mathbb E[x] = 0$, which removes the cross term, and $\mathbb E[x^2] = 1/3$, so
 #
 # $$\text{variance} = \mathbb E\big[((a - \bar a)x + (b - \bar b))^2\big] = \tfrac13 \operatorname{Var}(a) + \operatorname{Var}(b).$$
 #
@@ -111,7 +112,7 @@ bias2 = wt @ (E(a) * t + E(b) - f(t)) ** 2
 print(f"mean slope {E(a):.6f}, bias² {bias2:.6f}, variance {variance:.6f}")
 
 # %% [markdown]
-# Change the numbers of nodes and none of those digits moves. The line has bias² 0.2067 and variance 1.6763. (The textbook prints 0.21 and 1.69, which is close, but not exact.)
+# Try 40 and 42 nodes, and none of those digits moves. The line has bias² 0.2067 and variance 1.6763. (The textbook prints 0.21 and 1.69, which is close, but not exact.)
 
 # %% [markdown]
 # ## The same with bvlib
@@ -169,12 +170,12 @@ print(f"average line: slope {E(a):.3f}, error {bias2:.4f}")
 
 # %% [markdown]
 # The average of two-point lines has slope 0.776, and the best line has 0.955. Bias belongs to the whole procedure, training size included, and not just to the family.
-# That is why the bias² column in the table above changes slightly with $N$. It can never go below the best line's error, 0.196, and it approaches that for large $N$.
+# That is why the bias² column in the table above changes slightly with $N$. It can never go below the best line's error, 0.196, and it approaches that for large $N$, though not steadily.
 
 # %% [markdown]
 # ## A line through the origin
 #
-# Between the two families lies $h(x) = ax$. It has one coefficient, like the constant, but one that suits an odd function. Least squares gives
+# A third family is $h(x) = ax$. It has one coefficient, like the constant, but one that suits an odd function. Least squares gives
 #
 # $$a = \frac{x_1 f(x_1) + x_2 f(x_2)}{x_1^2 + x_2^2}.$$
 
@@ -239,10 +240,10 @@ noisy_line
 # <details><summary>11/20</summary><b>Yes.</b> Bias² is 1/2 and the variance is 1/20.</details>
 # <details><summary>3/5</summary><b>No.</b> The variance is 1/(2N), not 1/N.</details>
 #
-# **2.** The data have no noise. Why do the fits vary?
+# **2.** The data have no noise. What changes from one fit to the next?
 #
-# <details><summary>The inputs differ between training sets</summary><b>Yes.</b> Different inputs show different parts of f, and the model cannot fit all of it.</details>
-# <details><summary>The model has bias</summary><b>No.</b> Bias and variance are separate. With fixed inputs the line would have bias and no variance.</details>
+# <details><summary>The inputs</summary><b>Yes.</b> Different inputs show different parts of f, and the model cannot fit all of it.</details>
+# <details><summary>The true f</summary><b>No.</b> It is the same every time. With fixed inputs too, the line would have bias and no variance.</details>
 # <details><summary>Rounding error</summary><b>No.</b> It is there, but some fifteen digits further down.</details>
 #
 # **3.** The line through two points has zero training error. What does that say about its test error?
@@ -257,11 +258,11 @@ noisy_line
 # <details><summary>The line, with no error at all</summary><b>Yes.</b> Any two points give back f exactly, so bias and variance are both zero.</details>
 # <details><summary>They tie</summary><b>No.</b> The constant cannot follow a slope.</details>
 #
-# **5.** Can a procedure that always returns a line have a bias² below the error of the best line?
+# **5.** A procedure always returns a line. How low can its bias² be?
 #
-# <details><summary>No: the average of lines is a line</summary><b>Yes.</b> And no line beats the best one. For families not closed under averaging, such as small trees, it can happen.</details>
-# <details><summary>Yes, with enough data</summary><b>No.</b> More data moves the average toward the best line, never past it.</details>
-# <details><summary>Yes, if its variance is high</summary><b>No.</b> Variance does not enter bias², which depends only on the average fit.</details>
+# <details><summary>No lower than the best line's error</summary><b>Yes.</b> The average of lines is a line, and no line beats the best one.</details>
+# <details><summary>Zero, with enough data</summary><b>No.</b> With much data the average approaches the best line, which still misses the wave.</details>
+# <details><summary>Below the best line's error, if its variance is high</summary><b>No.</b> Variance does not enter bias², which depends only on the average fit.</details>
 #
 # **Source.** Y. Abu-Mostafa, M. Magdon-Ismail and H.-T. Lin (2012), *Learning From Data*, section 2.3.
 #

@@ -42,7 +42,7 @@ rng = np.random.default_rng(SEED)
 # %% [markdown]
 # ## A puzzle
 #
-# A *regression tree* cuts the input range into pieces and predicts the mean of $y$ in each. Grown in full, it has a piece for every training point. We try one on two bumps,
+# A *regression tree* *splits* the input range into pieces, one cut at a time, and predicts the mean of $y$ in each. Grown in full, it has a piece for every training point. We try one on two bumps,
 # with 50 random inputs and $\sigma = 0.1$. The problem comes from scikit-learn's example on bagging.
 
 # %%
@@ -95,7 +95,8 @@ bv.plots.curves(x, {"truth": f(x), "one tree": alone, "50 bagged trees": members
 # ## The variance of an average
 #
 # Fix $x$. Each member's prediction $h_b$ is random twice over, through the training set and through its own resample. All have the same variance $\sigma_m^2$, and any two have the same
-# correlation $\rho$. (Most books write plain $\sigma^2$ here; we keep that for the noise.) The variance of their average has $B$ variances and $B(B - 1)$ covariances:
+# correlation $\rho$. (Most books write plain $\sigma^2$ here; we keep that for the noise.) The variance of a sum adds up the covariances of all pairs of its terms.
+# Here $B$ of those are variances, $\sigma_m^2$, and the other $B(B - 1)$ are $\rho\sigma_m^2$:
 #
 # $$
 # \begin{aligned}
@@ -133,7 +134,7 @@ bv.plots.curves(B, {"variance by the formula": formula, "if independent": member
 # %% [markdown]
 # ## The same with bvlib
 #
-# A random forest that may use every feature at every split is just bagged trees. `ensemble_split` does our experiment with all the members, and adds standard errors.
+# A random forest that may use every input, or *feature*, at every split is just bagged trees. `ensemble_split` does our experiment with all the members, and adds standard errors.
 
 # %%
 split = bv.ensemble_split(RandomForestRegressor(n_estimators=10), problem, rounds=600, seed=SEED)
@@ -152,7 +153,7 @@ split.ensemble.plot(right, title="10 bagged trees");
 
 # %% [markdown]
 # On the flat ends, one tree's variance equals the noise, because it repeats one noisy $y$. On the steep flanks it also matters where the nearest input fell. Bagging lowers both. The new bias is
-# at the tall peak, which averaging rounds off.
+# largest at the tall peak, which averaging rounds off.
 
 # %% [markdown]
 # ## Explore
@@ -232,7 +233,7 @@ for name, r in {"one line": plain, "10 bagged lines": bagged}.items():
 #
 # <details><summary>4/3</summary><b>No.</b> That is 8/6, which holds only for independent members.</details>
 # <details><summary>2</summary><b>No.</b> That is the floor, which takes infinitely many.</details>
-# <details><summary>3</summary><b>Yes.</b> It is 2 + 6/6.</details>
+# <details><summary>3</summary><b>Yes.</b> The floor is 2, and the rest is 6/6.</details>
 #
 # **2.** Why are bagged members correlated?
 #

@@ -48,7 +48,10 @@ def test_log_loss_by_a_plain_loop():
 
 def test_brier_score_by_a_plain_loop():
     data = labelled(2)
-    chances, result = plain_loop(GaussianNB(), data, 50)[..., 1], bv.decompose(GaussianNB(), data, 50, loss="squared")
+    chances, result = (
+        plain_loop(GaussianNB(), data, 50)[..., 1],
+        bv.decompose(GaussianNB(), data, 50, loss="squared"),
+    )
     assert result.total == approx(np.mean([brier_score_loss(data.y_test, p) for p in chances]))
     assert result.variance == approx(chances.var(axis=0, ddof=1).mean())
 
@@ -72,12 +75,18 @@ def test_variance_can_help_under_zero_one_loss():
     """Where the usual vote is wrong, straying from it is a gain."""
     y = np.r_[np.zeros(11), np.ones(9)]
     result = bv.decompose(DummyClassifier(), bv.Dataset(y, y, [1, 1], [1, 1], "bootstrap"))
-    assert result.bias_plus_noise == 1 and result.variance_effect == approx(-result.variance) and result.variance > 0.1
+    assert (
+        result.bias_plus_noise == 1
+        and result.variance_effect == approx(-result.variance)
+        and result.variance > 0.1
+    )
 
 
 def test_halves_are_unbiased_for_their_own_size():
     problem, x = bv.Problem(lambda x: 0, n=20, noise_sd=2), np.zeros(3)
-    results = [bv.decompose(bv.Polynomial(0), bv.Dataset(*problem.sample(s), x, x + 1), 20) for s in range(400)]
+    results = [
+        bv.decompose(bv.Polynomial(0), bv.Dataset(*problem.sample(s), x, x + 1), 20) for s in range(400)
+    ]
     assert results[0].n == 10
     for part, truth in (("variance", 4 / 10), ("bias_plus_noise", 1)):
         values = [getattr(result, part) for result in results]
@@ -95,9 +104,13 @@ def test_the_parts_add_up(seed):
     rng = np.random.default_rng(seed)
     source = [labelled(3), labelled(2, "halves"), dataclasses.replace(COIN, n=60)][seed % 3]
     loss = ["squared", "log", "zero_one", None][seed % 4]
-    result = bv.decompose(LogisticRegression(C=rng.uniform(0.1, 10)), source, int(rng.integers(4, 20)), seed=seed, loss=loss)
+    result = bv.decompose(
+        LogisticRegression(C=rng.uniform(0.1, 10)), source, int(rng.integers(4, 20)), seed=seed, loss=loss
+    )
     assert result.total == result.bias_plus_noise + result.variance_effect
-    assert result.pointwise.total == approx(result.pointwise.bias_plus_noise + result.pointwise.variance_effect)
+    assert result.pointwise.total == approx(
+        result.pointwise.bias_plus_noise + result.pointwise.variance_effect
+    )
     assert result.variance >= 0 and (result.loss == "zero_one" or result.variance == result.variance_effect)
 
 

@@ -23,7 +23,9 @@ def test_verdicts_where_the_answer_is_known(seed):
 
 def test_both_curves_and_the_evidence():
     result = bv.diagnose(KNeighborsRegressor(), *make_friedman1(300, 5, random_state=0))
-    assert result.validation_curve.parameter == "n_neighbors" and result.validation_curve.training[0].max() == 0
+    assert (
+        result.validation_curve.parameter == "n_neighbors" and result.validation_curve.training[0].max() == 0
+    )
     assert result.learning_curve.values[-1] == 240 and "From 120 to 240" in result.evidence
     assert result.validation_curve.validation[3] == pytest.approx(result.learning_curve.validation[-1])
     assert [ax.get_xlabel() for ax in result.plot()] == ["training size", "n_neighbors"]
@@ -33,7 +35,9 @@ def test_a_pipeline_on_sorted_string_labels():
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     order = y.argsort()
     model = make_pipeline(StandardScaler(), LogisticRegression())
-    result = bv.diagnose(model, X.iloc[order], np.array(["bad", "good"])[y.iloc[order]], "logisticregression__C", [0.1])
+    result = bv.diagnose(
+        model, X.iloc[order], np.array(["bad", "good"])[y.iloc[order]], "logisticregression__C", [0.1]
+    )
     assert result.loss == "zero_one" and 0.01 < result.error < 0.04
 
 

@@ -21,7 +21,9 @@ def dataset(load, resample="bootstrap", change=lambda X: X):
 
 
 WAVE = bv.Problem(lambda x: np.sin(6 * x), n=60, noise_sd=0.3)
-GRID = bv.Problem(np.cos, n=21, noise_sd=0.3, design="grid", test_points=np.linspace(0, 1, 41))  # full of ties
+GRID = bv.Problem(
+    np.cos, n=21, noise_sd=0.3, design="grid", test_points=np.linspace(0, 1, 41)
+)  # full of ties
 CLASSES = bv.Problem(lambda X: 1 / (1 + np.exp(5 * X[:, 0] - 5 * X[:, 1])), n=40, dims=2, labels=True)
 DIABETES, HALVES = dataset(load_diabetes), dataset(load_diabetes, "halves")
 COLLINEAR = dataset(load_diabetes, change=lambda X: np.c_[X, X[:, 0]])
@@ -76,10 +78,12 @@ def test_agrees_with_the_generic_path(monkeypatch, kind, model, source, paramete
 def test_polynomial_is_numpys_least_squares(seed):
     rng = np.random.default_rng(seed)
     degree, scale = rng.integers(12), 10.0 ** rng.integers(-3, 4)
-    x, new = (rng.uniform(5, 6, (2, 40)) * scale)
+    x, new = rng.uniform(5, 6, (2, 40)) * scale
     y = rng.normal(size=40)
     expected = np.polynomial.Legendre.fit(x, y, degree)(new)
-    assert bv.Polynomial(degree).fit(x[:, None], y).predict(new[:, None]) == approx(expected, rel=1e-7, abs=1e-8)
+    assert bv.Polynomial(degree).fit(x[:, None], y).predict(new[:, None]) == approx(
+        expected, rel=1e-7, abs=1e-8
+    )
 
 
 @pytest.mark.parametrize(
@@ -99,5 +103,9 @@ def test_exact_values_agree_with_simulation(model, source):
     assert (exact.method, simulated.method) == ("exact", "simulated")
     for part in ("bias2", "variance", "total"):
         assert abs(getattr(exact, part) - getattr(simulated, part)) < 4 * getattr(simulated.stderr, part)
-    gaps = (exact.pointwise.variance - np.interp(exact.x[:, 0], simulated.x[:, 0], simulated.pointwise.variance) if source.dims == 1 else exact.pointwise.variance - simulated.pointwise.variance)
+    gaps = (
+        exact.pointwise.variance - np.interp(exact.x[:, 0], simulated.x[:, 0], simulated.pointwise.variance)
+        if source.dims == 1
+        else exact.pointwise.variance - simulated.pointwise.variance
+    )
     assert np.mean(abs(gaps)) < 0.12 * exact.variance

@@ -28,31 +28,58 @@ def parts(model, X=X, y=Y, **options):
     return pytest.approx((result.total, result.variance))
 
 
-@pytest.mark.parametrize("form", [Y[:, None], list(Y), pd.Series(Y), pd.DataFrame(Y), Y.astype(object), pd.Series(Y, dtype="Int64"), Y.astype(np.uint16)])
+@pytest.mark.parametrize(
+    "form",
+    [
+        Y[:, None],
+        list(Y),
+        pd.Series(Y),
+        pd.DataFrame(Y),
+        Y.astype(object),
+        pd.Series(Y, dtype="Int64"),
+        Y.astype(np.uint16),
+    ],
+)
 def test_forms_of_a_target(form):
     assert parts(Ridge(), y=form).expected == parts(Ridge())
 
 
-@pytest.mark.parametrize("model", [LogisticRegression(), KNeighborsClassifier(), DecisionTreeClassifier(max_depth=3)])
+@pytest.mark.parametrize(
+    "model", [LogisticRegression(), KNeighborsClassifier(), DecisionTreeClassifier(max_depth=3)]
+)
 @pytest.mark.parametrize("loss", ["zero_one", "squared"])
 def test_forms_of_labels(model, loss):
     words = np.array(["low", "severe"])[LABELS]
-    for form in (words, list(words), pd.Series(words), pd.Categorical(words), 2 * LABELS - 1, LABELS > 0, LABELS[:, None] * 1.0):
+    for form in (
+        words,
+        list(words),
+        pd.Series(words),
+        pd.Categorical(words),
+        2 * LABELS - 1,
+        LABELS > 0,
+        LABELS[:, None] * 1.0,
+    ):
         assert parts(model, y=form, loss=loss).expected == parts(model, y=LABELS, loss=loss)
 
 
 def test_the_names_of_labels_do_not_break_a_tied_vote():
-    assert parts(LogisticRegression(), y=np.array(["b", "a"])[LABELS]).expected == parts(LogisticRegression(), y=LABELS)
+    assert parts(LogisticRegression(), y=np.array(["b", "a"])[LABELS]).expected == parts(
+        LogisticRegression(), y=LABELS
+    )
 
 
 def test_forms_of_a_table():
     for form in (pd.DataFrame(X), X.tolist(), np.asfortranarray(X), sparse.csc_matrix(X)):
-        assert parts(DecisionTreeRegressor(max_depth=1), X=form).expected == parts(DecisionTreeRegressor(max_depth=1))
+        assert parts(DecisionTreeRegressor(max_depth=1), X=form).expected == parts(
+            DecisionTreeRegressor(max_depth=1)
+        )
 
 
 def test_a_dataframe_keeps_its_names_whatever_its_order():
     frame = pd.DataFrame({"bmi": X[:, 2], "sex": np.where(X[:, 1] > 0, "a", "b")}, index=np.arange(442)[::-1])
-    model = make_pipeline(make_column_transformer((OneHotEncoder(), ["sex"]), ("passthrough", ["bmi"])), Ridge())
+    model = make_pipeline(
+        make_column_transformer((OneHotEncoder(), ["sex"]), ("passthrough", ["bmi"])), Ridge()
+    )
     result = bv.decompose(model, bv.Dataset(frame[:300], Y[:300], frame[300:][["sex", "bmi"]], Y[300:]), 10)
     assert (result.total, result.variance) == parts(Ridge(), np.c_[X[:, 1] > 0, X[:, 1] <= 0, X[:, 2]])
 

@@ -18,14 +18,20 @@ def test_each_part_is_drawn_from_the_result_and_keeps_its_look():
     by_degree, along_x = lines(curve.plot()), lines(curve[1].plot())
     assert list(by_degree["variance"].get_ydata()) == list(curve.column("variance"))
     assert list(along_x["bias²"].get_ydata()) == list(curve[1].pointwise.bias2)
-    looks = [[(drawn[part].get_color(), drawn[part].get_linestyle()) for part in ("bias²", "variance", "noise")] for drawn in (by_degree, along_x)]
+    looks = [
+        [(drawn[part].get_color(), drawn[part].get_linestyle()) for part in ("bias²", "variance", "noise")]
+        for drawn in (by_degree, along_x)
+    ]
     assert looks[0] == looks[1] and len(set(looks[0])) == 3
 
 
 def test_doubt_shows_in_plots():
     curve = bv.sweep(bv.Polynomial(), PROBLEM, "degree", [1, 9, 15], 300)
     drawn = lines(curve.plot())
-    assert (list(drawn["unreliable mean"].get_xdata()), list(drawn["infinite variance"].get_xdata())) == ([9], [15])
+    assert (list(drawn["unreliable mean"].get_xdata()), list(drawn["infinite variance"].get_xdata())) == (
+        [9],
+        [15],
+    )
     assert "unreliable" in curve[1].plot().get_title() and "infinite" in curve[2].plot().get_title()
 
 
@@ -48,7 +54,13 @@ def test_a_users_text_stays_text_in_a_table():
 
 @pytest.mark.parametrize(
     ("value", "stderr", "text"),
-    [(0.123456, 0.0021, "0.1235 ± 0.0021"), (3051.2, 104, "3050 ± 100"), (0.25, 0, "0.25"), (np.inf, np.nan, "infinite"), (1.56e-10, 6.9e-11, "1.56e-10 ± 6.9e-11")],
+    [
+        (0.123456, 0.0021, "0.1235 ± 0.0021"),
+        (3051.2, 104, "3050 ± 100"),
+        (0.25, 0, "0.25"),
+        (np.inf, np.nan, "infinite"),
+        (1.56e-10, 6.9e-11, "1.56e-10 ± 6.9e-11"),
+    ],
 )
 def test_digits_follow_the_error(value, stderr, text):
     assert with_error(value, stderr) == text

@@ -44,7 +44,11 @@ def test_constant(n):
 )
 def test_lines_without_noise(lowest, n, bias2, variance, slope):
     result = bv.decompose(bv.Polynomial(1, lowest), bv.Problem(half_wave, (-1, 1), n))
-    assert (result.method, result.bias2, result.variance) == ("exact", to_its_digits(bias2), to_its_digits(variance))
+    assert (result.method, result.bias2, result.variance) == (
+        "exact",
+        to_its_digits(bias2),
+        to_its_digits(variance),
+    )
     if slope:
         assert np.polyfit(result.x[:, 0], result.mean_prediction, 1)[0] == to_its_digits(slope)
 
@@ -100,15 +104,21 @@ def test_where_moments_cease_to_exist(degree):
 def test_tail_indices(n, degree, index):
     from bvlib.tails import tail_index
 
-    assert tail_index(bv.Polynomial(degree), bv.Problem(wave, n=n, noise_sd=0.3))[0] / 2 == approx(index, abs=0.04)
+    assert tail_index(bv.Polynomial(degree), bv.Problem(wave, n=n, noise_sd=0.3))[0] / 2 == approx(
+        index, abs=0.04
+    )
 
 
 @pytest.mark.parametrize(("divisor", "bias", "mse"), [(4, 0, 312.5), (5, -5, 225), (6, -25 / 3, 625 / 3)])
 def test_variance_estimators(divisor, bias, mse):
     exact = bv.variance_estimator_error(5, divisor, variance=25)
     assert (exact.bias, exact.mse) == approx((bias, mse))
-    run = bv.estimator_error(lambda x: x.var(1, ddof=5 - divisor), lambda rng, shape: rng.normal(3, 5, shape), 25, 5)
-    assert run.reliable and all(agrees(run, part, getattr(exact, part)) for part in ("bias", "variance", "mse"))
+    run = bv.estimator_error(
+        lambda x: x.var(1, ddof=5 - divisor), lambda rng, shape: rng.normal(3, 5, shape), 25, 5
+    )
+    assert run.reliable and all(
+        agrees(run, part, getattr(exact, part)) for part in ("bias", "variance", "mse")
+    )
 
 
 @pytest.mark.parametrize("k", [1, 4, 9])
@@ -154,14 +164,19 @@ def test_ten_bagged_trees(model):
     assert agrees(result, "bias2", 0.0004, 0.00005) and agrees(result, "variance", 0.00897, 0.00008)
 
 
-@pytest.mark.parametrize(("model", "bias2", "variance"), [(DecisionTreeRegressor(), 0.0003, 0.0152), (RandomForestRegressor(10), 0.0004, 0.0092)])
+@pytest.mark.parametrize(
+    ("model", "bias2", "variance"),
+    [(DecisionTreeRegressor(), 0.0003, 0.0152), (RandomForestRegressor(10), 0.0004, 0.0092)],
+)
 def test_scikit_learns_published_run_is_one_uncorrected_draw(model, bias2, variance):
     result = bv.decompose(model, BUMPS, 50)
     assert abs(result.bias2 + result.variance / 50 - bias2) < 4 * result.stderr.bias2 + 0.00005
     assert agrees(result, "variance", variance, result.stderr.variance)
 
 
-@pytest.mark.parametrize(("resample", "bias", "variance"), [("halves", 0.01, 1.01), ("bootstrap", 0.50, 0.51)])
+@pytest.mark.parametrize(
+    ("resample", "bias", "variance"), [("halves", 0.01, 1.01), ("bootstrap", 0.50, 0.51)]
+)
 def test_the_bootstrap_halves_the_variance_of_one_neighbour(resample, bias, variance):
     problem, x = bv.Problem(wave, n=200, noise_sd=1), np.linspace(0, 1, 200)
     sets = [bv.Dataset(*problem.sample(seed), x, wave(x), resample) for seed in range(60)]

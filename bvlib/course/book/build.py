@@ -41,6 +41,6 @@ def build(course: Course) -> Path:
         raise CourseError(
             f"The book did not build:\n{built.stderr.split('Traceback (most')[0] or built.stderr}"
         )
-    for name, data in pages.downloads(course):
+    for name, data in pages.extras(course):
         write_whole(target / "html" / name, data)
     return target / "html" / "index.html"

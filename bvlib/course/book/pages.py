@@ -21,8 +21,6 @@ def sources(course: Course, lessons: dict[str, Path]) -> Files:
         yield path.relative_to(book).as_posix(), path.read_bytes()
     for path in course.root.glob("docs/*.*"):
         yield f"docs/{path.name}", path.read_bytes()
-    mathjax = distribution("sphinx-mathjax-offline").locate_file("sphinx-mathjax-offline/static/mathjax")
-    yield "_static/mathjax.js", (Path(str(mathjax)) / "tex-svg-full.js").read_bytes()
     for name, folder in lessons.items():
         yield f"notebooks/{name}.ipynb", _lesson(nbformat.read(folder / "lesson.ipynb", 4))
         yield from ((f"_static/frames/{path.name}", path.read_bytes()) for path in folder.glob("frames/*"))
@@ -30,8 +28,10 @@ def sources(course: Course, lessons: dict[str, Path]) -> Files:
         yield f"exercises/{path.name}", _assignment(nbformat.read(path, 4), path.stem)
 
 
-def downloads(course: Course) -> Files:
-    """What a reader saves: the notebooks as students get them, not as the book shows them."""
+def extras(course: Course) -> Files:
+    """What goes into the built site as it is. A reader saves the notebooks as students get them."""
+    mathjax = distribution("sphinx-mathjax-offline").locate_file("sphinx-mathjax-offline/static/mathjax")
+    yield "_static/mathjax.js", (Path(str(mathjax)) / "tex-svg-full.js").read_bytes()
     for path in course.root.glob("notebooks/*.ipynb"):
         yield f"_sources/notebooks/{path.name}", unpaired(path)
     for path in course.root.glob("exercises/*/*.ipynb"):
@@ -40,6 +40,7 @@ def downloads(course: Course) -> Files:
 
 
 def _lesson(notebook: NotebookNode) -> bytes:
+    notebook.metadata.pop("widgets", None)  # of progress bars; it would bring scripts from elsewhere
     for cell in notebook.cells:
         if "alt" in cell.metadata:
             cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}

@@ -1,0 +1,125 @@
+"""bvlib against mlxtend and a plain loop, for the same number of fits.
+
+    python benchmarks/decompose.py [--scale 1 10] [--only WORD]
+
+Scale 10 is ten times the rounds. Each job runs in a fresh process, so starting workers is counted.
+"""
+
+import argparse
+import multiprocessing
+import statistics
+import warnings
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any
+
+import numpy as np
+from mlxtend.evaluate import bias_variance_decomp
+from sklearn.base import clone, is_classifier
+from sklearn.datasets import load_breast_cancer, load_diabetes, load_digits
+from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
+from sklearn.model_selection import train_test_split
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeRegressor
+from timing import header, prepare, row, seconds
+
+from bvlib import Dataset, Polynomial, Problem, sweep
+
+WAVE = Problem(lambda x: np.sin(2 * np.pi * x), n=40, noise_sd=0.3)
+DEGREES = range(1, 16)
+Run = Callable[[int], object]  # given the number of rounds
+
+
+def split(load: Callable[..., Any]) -> tuple[np.ndarray, ...]:
+    X, X_test, y, y_test = train_test_split(*load(return_X_y=True), test_size=0.3, random_state=0)
+    return X, y, X_test, y_test
+
+
+def mlxtend(model: Any, data: tuple[np.ndarray, ...], parameter: str, values: Iterable[Any]) -> Run:
+    models = [clone(model).set_params(**{parameter: value}) for value in values]
+    loss = "0-1_loss" if is_classifier(model) else "mse"
+    return lambda rounds: [bias_variance_decomp(each, *data, loss, rounds, 0) for each in models]
+
+
+def ours(model: Any, data: tuple[np.ndarray, ...], parameter: str, values: Iterable[Any]) -> Run:
+    return lambda rounds: sweep(model, Dataset(*data, "bootstrap"), parameter, values, rounds)
+
+
+def both(model: Any, load: Callable[..., Any], parameter: str, values: Iterable[Any]) -> tuple[Run, Run]:
+    return mlxtend(model, split(load), parameter, values), ours(model, split(load), parameter, values)
+
+
+def polyfit_loop(rounds: int) -> None:
+    rng, x_test = np.random.default_rng(0), np.linspace(0, 1, 200)
+    fits = np.empty((len(DEGREES), rounds, len(x_test)))
+    for r in range(rounds):
+        x = rng.random(40)
+        y = WAVE.f(x) + rng.normal(0, 0.3, 40)
+        for degree in DEGREES:
+            fits[degree - 1, r] = np.polyval(np.polyfit(x, y, degree), x_test)
+    np.mean((fits.mean(axis=1) - WAVE.f(x_test)) ** 2, axis=1), fits.var(axis=1).mean(axis=1)
+
+
+def jobs() -> dict[str, tuple[str, int, Run, Run]]:
+    """By name: the target, the rounds, their way and ours."""
+    x = np.linspace(0, 1, 200)[:, None]
+    sample = (*WAVE.sample(0), x, WAVE.f(x[:, 0]))
+    pipeline = make_pipeline(PolynomialFeatures(), LinearRegression())
+    forest, ks = RandomForestRegressor(), (1, 2, 3, 5, 8, 12, 17, 23, 30, 40)
+    return {
+        "degrees 1 to 15, n = 40, against a loop of np.polyfit": (
+            "20", 300, polyfit_loop, lambda rounds: sweep(Polynomial(), WAVE, "degree", DEGREES, rounds),
+        ),
+        "degrees 1 to 15, n = 40, against a pipeline": (
+            "300", 300, mlxtend(pipeline, sample, "polynomialfeatures__degree", DEGREES),
+            ours(Polynomial(), sample, "degree", DEGREES),
+        ),
+        "ridge, diabetes": ("25", 200, *both(Ridge(), load_diabetes, "alpha", [1.0])),
+        "k-NN, ten values of k, diabetes": ("20", 200, *both(KNeighborsRegressor(), load_diabetes, "n_neighbors", ks)),
+        "one tree, diabetes": ("2", 200, *both(DecisionTreeRegressor(), load_diabetes, "max_depth", [None])),
+        "a forest of 100, diabetes": ("2", 20, *both(forest, load_diabetes, "n_estimators", [100])),
+        "forests of 1, 2, 5, 10, 20, 50": ("3", 20, *both(forest, load_diabetes, "n_estimators", (1, 2, 5, 10, 20, 50))),
+        "other: gradient boosting, diabetes": ("1.7", 110, *both(GradientBoostingRegressor(), load_diabetes, "max_depth", [3])),
+        "other: SVC, digits": ("1.7", 180, *both(SVC(), load_digits, "C", [1.0])),
+        "other: lasso, diabetes": ("1", 200, *both(Lasso(), load_diabetes, "alpha", [0.1])),
+        "other: naive Bayes, breast cancer": ("1", 200, *both(GaussianNB(), load_breast_cancer, "priors", [None])),
+    }  # fmt: skip
+
+
+def measure(name: str, scale: int) -> tuple[float, float]:
+    """The median of five runs for a job under a second; otherwise its first run."""
+    warnings.simplefilter("ignore")
+    _, rounds, *ways = jobs()[name]
+    times = []
+    for way in ways:
+        first = seconds(lambda way=way: way(rounds * scale))
+        again = [seconds(lambda way=way: way(rounds * scale)) for _ in range(4 * (first < 1))]
+        times.append(statistics.median([first, *again]))
+    return times[0], times[1]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scale", type=int, nargs="+", default=[1, 10])
+    parser.add_argument("--only", nargs="+", default=[""])
+    args = parser.parse_args()
+    prepare("scikit-learn", "numpy", "mlxtend")
+    header("work", "rounds", "theirs (s)", "bvlib (s)", "ratio", "target")
+    for scale in args.scale:
+        for name, (target, rounds, *_) in jobs().items():
+            if any(word in name for word in args.only):
+                with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+                    theirs, mine = fresh.submit(measure, name, scale).result()
+                row(
+                    name,
+                    rounds * scale,
+                    f"{theirs:.3g}",
+                    f"{mine:.3g}",
+                    f"{theirs / mine:.3g}×",
+                    f"{target}×",
+                )

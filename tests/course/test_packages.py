@@ -1,0 +1,174 @@
+"""What students install: it works away from the checkout, and holds no solution."""
+
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import venv
+import zipfile
+from pathlib import Path
+from site import getsitepackages
+
+import nbformat
+import pytest
+from support import ASSIGNMENTS, LESSONS, NAME, ROOT, as_bytes, run, worked
+
+from bvlib.course.keys import graded_keys
+from bvlib.course.layout import Course
+from bvlib.course.release import bundle
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A copy that has been graded in, so that it has a secret and keys to leak."""
+    root = tmp_path_factory.mktemp("checkout")
+    for part in ("bvlib", "notebooks", "solutions", "exercises"):
+        shutil.copytree(ROOT / part, root / part)
+    for part in ("pyproject.toml", "README.md", "LICENSE", "nbgrader_config.py"):
+        shutil.copy(ROOT / part, root)
+    graded_keys(Course(root).assignment(NAME))
+    bundle(Course(root), root / "dist/students.zip")
+    run("hatchling", "build", "--target", "sdist", cwd=root)
+    return root
+
+
+def wheel_of(checkout):
+    with zipfile.ZipFile(checkout / "dist/students.zip") as archive:
+        name = next(name for name in archive.namelist() if name.endswith(".whl"))
+        assert (
+            sorted(archive.namelist()) == ["README.txt", name] and name in archive.read("README.txt").decode()
+        )
+        return name, archive.read(name)
+
+
+def squeezed(text):
+    """Text as any packaging would leave it: no tags, escapes or white space."""
+    return (
+        re.sub(r"</?span[^>]*>|\\n|[\\\s]", "", text)
+        .replace("&quot;", '"')
+        .replace("&lt;", "<")
+        .replace("&gt;", ">")
+    )
+
+
+def secrets(checkout):
+    lines = [(checkout / "grading/secret").read_text()]
+    for name in ASSIGNMENTS:
+        for cell in nbformat.read(ROOT / "solutions" / name / f"{name}.ipynb", 4).cells:
+            hidden = re.findall(r"(?s)### BEGIN SOLUTION(.*?)### END SOLUTION", cell.source)
+            lines += "\n".join(hidden + [cell.source] * (cell.id == "written")).splitlines()
+    for key in json.loads((checkout / f"grading/keys/{NAME}.json").read_bytes())["tasks"].values():
+        lines += [json.dumps(case["right"]) for case in key["cases"]]
+    return {squeezed(line) for line in lines if len(squeezed(line)) > 30}
+
+
+def leaks(files, checkout):
+    wanted, texts = (
+        secrets(checkout),
+        {name: squeezed(data.decode(errors="ignore")) for name, data in files.items()},
+    )
+    named = [name for name in files if re.search(r"(^|/)solutions/|gradebook\.db", name)]
+    return named + [(name, line) for name, text in texts.items() for line in wanted if line in text]
+
+
+def in_folder(folder):
+    return {
+        p.relative_to(folder).as_posix(): p.read_bytes()
+        for p in folder.rglob("*")
+        if p.is_file() and p.suffix not in (".png", ".js", ".map", ".ttf", ".woff2")
+    }
+
+
+def test_nothing_leaks(checkout, site):
+    with (
+        zipfile.ZipFile(io.BytesIO(wheel_of(checkout)[1])) as wheel,
+        tarfile.open(next(checkout.glob("dist/*.gz"))) as source,
+    ):
+        assert leaks({name: wheel.read(name) for name in wheel.namelist()}, checkout) == []
+        assert leaks({m.name: source.extractfile(m).read() for m in source if m.isfile()}, checkout) == []
+    assert leaks(in_folder(ROOT / "exercises"), checkout) == leaks(in_folder(site), checkout) == []
+
+
+def test_the_search_for_leaks_finds_one(checkout):
+    assert (
+        len(
+            leaks(
+                {"a.ipynb": as_bytes(worked()), "b": (checkout / f"grading/keys/{NAME}.json").read_bytes()},
+                checkout,
+            )
+        )
+        > 12
+    )
+
+
+@pytest.mark.parametrize("route", ["bundle", "git"])
+def test_an_install_works_away_from_the_checkout(checkout, tmp_path, route):
+    """The new environment borrows this one's libraries, but not its link to the checkout."""
+    if route == "git":
+        git = ["git", "-C", checkout, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        for command in (["init"], ["add", "."], ["commit", "-m", "test"]):
+            subprocess.run([*git, *command], check=True, capture_output=True)
+        source = f"git+{checkout.as_uri()}"
+    else:
+        name, data = wheel_of(checkout)
+        (source := tmp_path / name).write_bytes(data)
+    venv.create(tmp_path / "env")
+    python = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
+    call = lambda *words: (
+        subprocess.run([python, *words], cwd=tmp_path, check=True, capture_output=True, text=True).stdout
+    )
+    packages = Path(call("-c", "import sysconfig; print(sysconfig.get_path('purelib'))").strip())
+    (packages / "borrowed.pth").write_text("\n".join(getsitepackages()))
+    call(
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-index",
+        "--no-build-isolation",
+        "--ignore-installed",
+        source,
+    )
+    assert leaks(in_folder(packages / "bvlib"), checkout) == []
+
+    call("-m", "bvlib", "start", "--no-lab")
+    mine = tmp_path / "my-course"
+    assert len(list(mine.glob("notebooks/*"))) == len(LESSONS) and len(
+        list(mine.glob("exercises/*/*.ipynb"))
+    ) == len(ASSIGNMENTS)
+    (mine / f"exercises/{NAME}/{NAME}.ipynb").write_bytes(as_bytes(worked()))
+    script = """
+import nbclient, nbformat, sys
+for path in sys.argv[1:]:
+    notebook = nbformat.read(path, 4)
+    notebook.cells.append(nbformat.v4.new_code_cell("import bvlib; print(bvlib.__file__)"))
+    nbclient.execute(notebook, cwd=path.rpartition("/")[0])
+    print([cell.outputs for cell in notebook.cells[-2:] if cell.cell_type == "code"])
+"""
+    said = call(
+        "-c",
+        script,
+        f"my-course/notebooks/{LESSONS[0].stem}.ipynb",
+        f"my-course/exercises/{NAME}/{NAME}.ipynb",
+    )
+    assert (
+        "6 of 6 tasks pass" in said and said.count("site-packages") == 2 and str(ROOT / "bvlib") not in said
+    )
+
+
+def test_start_never_overwrites_and_restores_what_is_lost(tmp_path):
+    run("bvlib", "start", tmp_path / "my course", "--no-lab")
+    lesson, lost = next(tmp_path.glob("*/notebooks/01*")), next(tmp_path.glob("*/exercises/*/practice.json"))
+    lesson.write_text("my work")
+    lost.unlink()
+    assert "Files added: 1." in run("bvlib", "start", tmp_path / "my course", "--no-lab").stdout
+    assert lesson.read_text() == "my work" and lost.exists()
+
+
+def test_a_plain_install_needs_no_dask_and_the_checker_no_scikit_learn():
+    code = "import sys, bvlib.checking; assert 'sklearn' not in sys.modules; import bvlib; bvlib.decompose; assert not {'dask', 'matplotlib'} & set(sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
