@@ -6,11 +6,11 @@ Scale 10 is ten times the rounds. Each job runs in a fresh process, so starting 
 """
 
 import argparse
-import multiprocessing
 import statistics
+import subprocess
+import sys
 import warnings
 from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
-from timing import header, prepare, row, seconds
+from timing import ROOT, header, prepare, row, seconds
 
 from bvlib import Dataset, Polynomial, Problem, sweep
 
@@ -84,8 +84,8 @@ def jobs() -> dict[str, tuple[str, int, Run, Run]]:
         "one tree, diabetes": ("2", 200, *both(DecisionTreeRegressor(), load_diabetes, "max_depth", [None])),
         "a forest of 100, diabetes": ("2", 20, *both(forest, load_diabetes, "n_estimators", [100])),
         "forests of 1, 2, 5, 10, 20, 50": ("3", 20, *both(forest, load_diabetes, "n_estimators", (1, 2, 5, 10, 20, 50))),
-        "other: gradient boosting, diabetes": ("1.7", 110, *both(GradientBoostingRegressor(), load_diabetes, "max_depth", [3])),
-        "other: SVC, digits": ("1.7", 180, *both(SVC(), load_digits, "C", [1.0])),
+        "other: gradient boosting, diabetes": ("1.7", 150, *both(GradientBoostingRegressor(), load_diabetes, "max_depth", [3])),
+        "other: SVC, digits": ("1.7", 300, *both(SVC(), load_digits, "C", [1.0])),
         "other: lasso, diabetes": ("1", 200, *both(Lasso(), load_diabetes, "alpha", [0.1])),
         "other: naive Bayes, breast cancer": ("1", 200, *both(GaussianNB(), load_breast_cancer, "priors", [None])),
     }  # fmt: skip
@@ -113,8 +113,11 @@ if __name__ == "__main__":
     for scale in args.scale:
         for name, (target, rounds, *_) in jobs().items():
             if any(word in name for word in args.only):
-                with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-                    theirs, mine = fresh.submit(measure, name, scale).result()
+                code = f"import decompose; print(*decompose.measure({name!r}, {scale}))"
+                said = subprocess.run(
+                    [sys.executable, "-c", code], cwd=ROOT / "benchmarks", capture_output=True, check=True
+                )
+                theirs, mine = map(float, said.stdout.split())
                 row(
                     name,
                     rounds * scale,

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -72,7 +73,8 @@ def sweep(
         results = [_decompose([model], None, each, rounds, seed, loss, n_jobs)[0] for each in sources]
     else:
         require_parameter(model, parameter)
-        models = [clone(model).set_params(**{parameter: value}) for value in values]
+        blank = clone(model)
+        models = [deepcopy(blank).set_params(**{parameter: value}) for value in values]
         results = _decompose(models, parameter, source, rounds, seed, loss, n_jobs)
     return Sweep(parameter, values, tuple(results))
 

@@ -75,6 +75,6 @@ def ensemble_split(
     rho = floor_value / scale
     # ρ is a ratio; to first order it errs as (floor − ρ × member) / member does.
     curves = member, (floor - rho * member) / scale, floor, removable
-    stderr = Shares(*(Figure(rows, within.scale).stderr(targets) for rows in curves))
+    stderr = Shares(*(Figure(rows, within.scale, targets).stderr() for rows in curves))
     ensemble = simulation.result(model, tally)
     return EnsembleSplit(member_variance, rho, floor_value, removable_value, stderr, size, ensemble)

@@ -88,6 +88,6 @@ def estimator_error(
         tally.add(estimates.reshape(count, 1, 1))
     figures = [tally.figures()[name] for name in ("bias", "variance", "total")]
     bias2, variance, mse = (float(figure.rows[0, 0]) for figure in figures)
-    stderr = ErrorParts((variance / rounds) ** 0.5, *(figure.stderr(targets) for figure in figures))
+    stderr = ErrorParts((variance / rounds) ** 0.5, *(figure.stderr() for figure in figures))
     bias, reason = float(tally.central_prediction()[0, 0] - truth), doubt(tally.losses)
     return EstimatorError(bias, bias2, variance, mse, stderr, "simulated", rounds, not reason, reason)

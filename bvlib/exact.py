@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import MinMaxScaler, PolynomialFeatures, SplineTransformer, StandardScaler
 
-from bvlib.polynomial import OrthogonalFit, Polynomial
+from bvlib.polynomial import OrthogonalFit, Polynomial, interpolation
 from bvlib.problem import Linear, Problem, quadrature
 from bvlib.results import Decomposition, parts
 from bvlib.samples import Targets
@@ -126,10 +126,9 @@ def _over_inputs(model: Polynomial, problem: Problem, nodes: int) -> Moments:
     at_knots = OrthogonalFit(x, y, model.degree, model.lowest).predict(knots, [model.degree])[0]
     mean = w @ at_knots
     covariance = (at_knots - mean).T * w @ (at_knots - mean)
-    through_knots = OrthogonalFit(np.tile(knots, (len(knots), 1)), np.eye(len(knots)), model.degree)
 
     def moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        cardinal = through_knots.predict(X[:, 0], [model.degree])[0]
+        cardinal = interpolation(knots, X[:, 0])
         return mean @ cardinal, (cardinal * (covariance @ cardinal)).sum(axis=0)
 
     return moments

@@ -57,8 +57,15 @@ class OrthogonalFit:
         fit = np.zeros(fits.shape[1:])
         for degree, (coef, q) in enumerate(zip(self.coefs, self.basis(x)), start=self.lowest):
             fit += coef * q
-            fits[np.equal(degrees, degree)] = fit
+            for place in (i for i, wanted in enumerate(degrees) if wanted == degree):
+                fits[place] = fit
         return fits
+
+
+def interpolation(knots: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """The matrix that takes a polynomial's values at `knots`, one for each coefficient, to its values at x."""
+    degree = len(knots) - 1
+    return OrthogonalFit(np.tile(knots, (len(knots), 1)), np.eye(len(knots)), degree).predict(x, [degree])[0]
 
 
 def _require_points(x: np.ndarray, degree: int, lowest: int) -> None:

@@ -73,7 +73,9 @@ class Simulation:
     def fits(self, fitter: Fitter, n_jobs: int | None) -> Iterator[np.ndarray]:
         draw, start, done, bar = self.source.sampler(self.for_samples), time.monotonic(), 0, None
         with ExitStack() as stack:
-            batches = workers.run(fitter, draw, self.for_models, self.rounds, 1 + self.paired, n_jobs)
+            batches = workers.run(
+                workers.Work(fitter, draw, self.for_models, self.rounds, 1 + self.paired), n_jobs
+            )
             for batch in stack.enter_context(closing(batches)):
                 yield batch
                 done += batch.shape[1]

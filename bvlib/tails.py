@@ -37,9 +37,8 @@ def tail_index(model: Any, problem: Problem) -> tuple[float, str]:
             cause = f"the {n} inputs can fall close together, and {len(powers)} coefficients then chase noise"
             bounds.append(((n - 1) / (len(powers) - 1), cause))
         # Pinned to the origin: all lie within h of it with chance h^n, and y/x^d is then large.
-        low, high = problem.box[0]
-        if powers[0] and (problem.inputs == "normal" or low <= 0 <= high):
-            order = 0 if problem.noise_sd else _order_at_zero(problem, high if high > 0 else low)
+        if powers[0] and (problem.inputs == "normal" or problem.box[0].prod() <= 0):
+            order = 0 if problem.noise_sd else _order_at_zero(problem, max(problem.box[0], key=abs))
             if order < powers[0]:
                 cause = f"the {n} inputs can all fall near 0, where the fit divides by almost nothing"
                 bounds.append((n / (powers[-1] - order), cause))

@@ -4,8 +4,8 @@ Rounds are summed into at most 64 groups and then forgotten. Each figure is comp
 and again from subsets of them; the scatter between the subsets is its standard error.
 """
 
-from dataclasses import dataclass
-from functools import cache
+import math
+from functools import partial
 
 import numpy as np
 from scipy.linalg import hadamard
@@ -17,57 +17,55 @@ from bvlib.samples import Targets
 GROUPS = 64
 
 
-@dataclass(frozen=True)
 class Figure:
     """One figure at each test point: row 0 from all the rounds, later rows from subsets of them."""
 
-    rows: np.ndarray
-    scale: float  # turns the subsets' summed squared deviations into a squared standard error
+    def __init__(self, rows: np.ndarray, scale: float, targets: Targets) -> None:
+        self.rows, self.targets = rows, targets
+        deviations = rows[1:] - rows[0]
+        averaged = deviations @ targets.weights
+        self.pointwise_stderr = np.sqrt(scale * np.einsum("km,km->m", deviations, deviations))
+        self.from_rounds = math.sqrt(scale * (averaged @ averaged))
 
-    def scatter(self, rows: np.ndarray | None = None) -> np.ndarray:
-        """The standard error at each test point, or of other `rows` from the same subsets."""
-        rows = self.rows if rows is None else rows
-        deviations = rows[1:] - rows[1:].mean(axis=0)
-        return np.sqrt(self.scale * np.einsum("k...,k...->...", deviations, deviations))
-
-    def stderr(self, targets: Targets, plus: np.ndarray | float = 0.0) -> float:
-        """The standard error of the average over the test points, with a known curve added."""
-        return float(np.hypot(self.scatter(self.rows @ targets.weights), targets.error(self.rows[0] + plus)))
-
-
-@cache
-def _subsets(groups: int, smooth: bool) -> tuple[np.ndarray, float]:
-    """Which groups each subset keeps (the first keeps all), and the `Figure.scale` that goes with it."""
-    if smooth or groups < 8:
-        return np.vstack([np.ones(groups), 1 - np.eye(groups)]), (groups - 1) / groups  # the jackknife
-    # Leaving out one group rarely turns a vote, so for votes leave out half, in balanced patterns.
-    signs = hadamard(2 ** (groups - 1).bit_length())[:, :groups]
-    return (signs > 0).astype(float), 1 / (len(signs) - 1)
+    def stderr(self, plus: np.ndarray | float = 0.0) -> float:
+        """Of the average over the test points, with a known curve added."""
+        return math.hypot(self.from_rounds, self.targets.error(self.rows[0] + plus))
 
 
 class GroupSums:
-    """Means of a quantity that arrives a few rounds at a time."""
+    """Means of a quantity that arrives a few rounds at a time. Rounds are dealt to the groups in turn."""
 
     def __init__(self, length: int, smooth: bool = True) -> None:
-        groups = min(GROUPS, length)
-        self.length, self.seen = length, 0
-        self.subsets, self.scale = _subsets(groups, smooth)
-        self.counts = self.subsets @ np.diff(-(-np.arange(groups + 1) * length // groups))
-        self.sums = np.zeros((groups, 1))
+        self.length, self.seen, self.groups = length, 0, min(GROUPS, length)
+        # Leaving out one group rarely turns a vote, so for votes leave out half, in balanced patterns.
+        halves = not smooth and self.groups >= 8
+        patterns = 2 ** (self.groups - 1).bit_length()
+        self.kept = hadamard(patterns)[:, : self.groups] > 0 if halves else None
+        # Turns the subsets' summed squared deviations into a squared standard error.
+        self.scale = 1 / (patterns - 1) if halves else (self.groups - 1) / self.groups
+        self.counts = self._over_subsets(1.0 * ((length - 1 - np.arange(self.groups)) // self.groups + 1))
 
     def add(self, values: np.ndarray) -> None:
-        groups = len(self.sums)
         if not self.seen:
-            self.shape = values.shape[1:]
-            self.sums = np.zeros((groups, values[0].size))
-        group = np.arange(self.seen, self.seen + len(values)) * groups // self.length
-        met = np.arange(group[0], group[-1] + 1)
-        self.sums[met[0] : met[-1] + 1] += (met[:, None] == group) @ values.reshape(len(values), -1)
-        self.seen += len(values)
+            self.sums = np.zeros((self.groups, *values.shape[1:]))
+        while len(values):
+            part = self.sums[self.seen % self.groups :][: len(values)]
+            part += values[: len(part)]
+            self.seen, values = self.seen + len(part), values[len(part) :]
 
     def means(self) -> np.ndarray:
         """The mean over all rounds, then over each subset of them."""
-        return (self.subsets @ self.sums / self.counts[:, None]).reshape(-1, *self.shape)
+        means = self._over_subsets(self.sums)
+        means /= self.counts.reshape(-1, *[1] * (means.ndim - 1))
+        return means
+
+    def _over_subsets(self, sums: np.ndarray) -> np.ndarray:
+        if self.kept is not None:
+            return np.tensordot(self.kept, sums, 1)
+        subsets = np.empty((self.groups + 1, *sums.shape[1:]))  # the jackknife: all groups, then all but one
+        subsets[0] = sums.sum(axis=0)
+        np.subtract(subsets[0], sums, out=subsets[1:])
+        return subsets
 
 
 class Tally:
@@ -110,25 +108,20 @@ class Tally:
                 variance = effect = np.maximum(effect, 0) * (rounds / (rounds - 1))
             else:
                 variance = 1 - mean.max(axis=-1)
-        rows = {"bias": total - effect, "variance": variance, "effect": effect, "total": total}
-        return {name: Figure(value, self.excess.scale) for name, value in rows.items()}
+        figure = partial(Figure, scale=self.excess.scale, targets=self.targets)
+        spread = figure(variance)
+        hurt = spread if loss.additive else figure(effect)
+        return {"bias": figure(total - effect), "variance": spread, "effect": hurt, "total": figure(total)}
 
     def errors(self, figures: dict[str, Figure], noise: np.ndarray | None) -> tuple[Parts, Parts]:
         """Standard errors of the parts: of their averages, and at each test point."""
-        targets, known = self.targets, noise is not None
         bias, variance, effect, total = figures.values()
-        plus = np.zeros(len(targets.weights)) if noise is None else noise
-        split = (bias.stderr(targets), targets.error(plus)) if known else None
-        averages = Parts(
-            total.stderr(targets, plus),
-            variance.stderr(targets),
-            effect.stderr(targets),
-            bias.stderr(targets, plus),
-            split,
-        )
-        b, v, e, t = (figure.scatter() for figure in figures.values())
-        return averages, Parts(t, v, e, b, (b, 0 * b) if known else None)
+        split = None if noise is None else (bias.stderr(), self.targets.error(noise))
+        plus = 0.0 if noise is None else noise
+        averages = Parts(total.stderr(plus), variance.stderr(), effect.stderr(), bias.stderr(plus), split)
+        b, v, e, t = (figure.pointwise_stderr for figure in figures.values())
+        return averages, Parts(t, v, e, b, split and (b, 0 * b))
 
     def central_prediction(self) -> np.ndarray:
-        centre = self.loss.centre(self.codes.sums.sum(axis=0).reshape(self.codes.shape) / self.codes.length)
+        centre = self.loss.centre(self.codes.sums.sum(axis=0) / self.codes.length)
         return np.exp(centre) if self.loss.name == "log" else centre

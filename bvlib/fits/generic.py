@@ -6,7 +6,7 @@ from copy import copy, deepcopy
 from typing import Any
 
 import numpy as np
-from sklearn import config_context
+from sklearn import config_context, get_config
 from sklearn.base import clone
 
 from bvlib.arguments import is_whole, parameters_named
@@ -19,31 +19,36 @@ class Refit(Fitter):
         super().__init__(models, query)
         self.blank = clone(models[0])
         self.seeded = sorted(parameters_named(self.blank, "random_state"), key=len)
-        self.checked = False
+        # The caller's settings travel with the fitter. Checks that we have made once are not made again.
+        self.config = get_config()
+        self.stock = type(self.blank).__module__.startswith("sklearn.")
+        nested = any(hasattr(value, "fit") for value in self.blank.get_params().values())
+        self.config["assume_finite"] |= query.numeric and self.stock and not nested  # a step may make NaN
 
     def __call__(self, samples: Samples, seeds: np.ndarray) -> np.ndarray:
         fits = np.empty((len(self.models), len(samples), *self.query.shape))
-        with _global_state_kept():
+        state = np.random.RandomState()
+        with _global_state_kept(), config_context(**self.config):
             for r, seed in enumerate(seeds.tolist()):
                 np.random.seed(seed)  # for models that draw from numpy's global generator
                 try:
-                    with config_context(skip_parameter_validation=self.checked):
-                        fitted = self._seeded(seed)
-                        fitted.fit(*samples[r])
-                        fits[:, r] = [self._predict(model) for model in self.variants(fitted)]
+                    fitted = self._seeded(seed, state)
+                    fitted.fit(*samples[r])
+                    fits[:, r] = [self._predict(model) for model in self.variants(fitted)]
                 except Exception as error:
                     raise RoundError(r, self.blank, f"{type(error).__name__}: {error}") from error
-                self.checked = True
+        self.config["skip_parameter_validation"] = True
         return fits
 
     def variants(self, fitted: Any) -> list[Any]:
         return [fitted]
 
-    def _seeded(self, seed: int) -> Any:
+    def _seeded(self, seed: int, state: np.random.RandomState) -> Any:
         """A model's own randomness is part of its variance, so even a fixed random_state is replaced."""
         model = deepcopy(self.blank)  # several times quicker than clone
-        if self.seeded == ["random_state"]:
-            model.random_state = seed
+        if self.stock and self.seeded == ["random_state"]:
+            state.seed(seed)  # the same draws as the number would give, without making a generator
+            model.random_state = state
         elif self.seeded:
             model.set_params(**{name: seed + i for i, name in enumerate(self.seeded)})
         return model

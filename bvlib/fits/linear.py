@@ -8,7 +8,8 @@ from sklearn.linear_model import LinearRegression, Ridge
 
 from bvlib.fits.base import Fitter, Query, Together
 from bvlib.fits.generic import Refit
-from bvlib.polynomial import OrthogonalFit, Polynomial
+from bvlib.polynomial import OrthogonalFit, Polynomial, interpolation
+from bvlib.problem import quadrature
 from bvlib.samples import Samples, times_drawn
 
 
@@ -24,7 +25,17 @@ class Polynomials(Fitter):
         degrees = [model.powers[-1] for model in self.models]
         x, y = np.asarray(samples.X, float)[samples.rows, 0], samples.y[samples.rows].astype(float)
         fit = OrthogonalFit(x, y, max(degrees), self.models[0].lowest)
-        return fit.predict(np.asarray(self.query.X, float)[:, 0], degrees)[..., None]
+        new = np.asarray(self.query.X, float)[:, 0]
+        if (
+            min(len(new), len(x)) < 50
+            or not np.ptp(new)
+            or np.ptp(np.r_[new, x.min(), x.max()]) > 1.2 * np.ptp(x)
+        ):
+            return fit.predict(new, degrees)[..., None]
+        # Many fits at many points, none far out: evaluate at a few knots, and one product gives the rest.
+        knots, _ = quadrature((new.min(), new.max()), max(degrees) + 1)
+        fits = fit.predict(knots, degrees).reshape(-1, len(knots)) @ interpolation(knots, new)
+        return fits.reshape(len(degrees), len(x), -1, 1)
 
 
 class Ridges(Fitter):
