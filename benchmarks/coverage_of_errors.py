@@ -19,6 +19,7 @@ from timing import header, row
 import bvlib as bv
 
 wave = lambda x: np.sin(2 * np.pi * x)
+FIRST = 10_000  # the standard errors were calibrated on the seeds below 1,000
 GRID = bv.Problem(wave, n=30, noise_sd=0.3, design="grid")
 COIN = bv.Problem(lambda x: 0.6, n=61, labels=True, design="grid", test_points=[0.013, 0.5013, 0.987])
 
@@ -75,6 +76,8 @@ if __name__ == "__main__":
     seeds = parser.parse_args().seeds
     header("problem", "rounds", "marked reliable", "bias²", "variance", "total")
     for name, (_, _, rounds, _, (bias2, _)) in PROBLEMS.items():
-        found = sum(Parallel(-1)(delayed(covered)(name, range(i, seeds, 2)) for i in range(2)), [])
+        found = sum(
+            Parallel(-1)(delayed(covered)(name, range(FIRST + i, FIRST + seeds, 2)) for i in range(2)), []
+        )
         rates = [f"{rate:.1%}" for rate in np.mean(found, axis=0)]
-        row(name, rounds, len(found), rates[0] + " (truth 0)" * (bias2 == 0), *rates[1:])
+        row(name, rounds, len(found), rates[0] + f" (truth {bias2:.1g})" * bool(bias2 < 1e-4), *rates[1:])

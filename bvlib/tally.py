@@ -111,7 +111,23 @@ class Tally:
         figure = partial(Figure, scale=self.excess.scale, targets=self.targets)
         spread = figure(variance)
         hurt = spread if loss.additive else figure(effect)
-        return {"bias": figure(total - effect), "variance": spread, "effect": hurt, "total": figure(total)}
+        bias = figure(total - effect)
+        if loss.additive and not self.paired:
+            self._allow_for_skew(bias, mean, variance[0] / self.excess.length)
+        return {"bias": bias, "variance": spread, "effect": hurt, "total": figure(total)}
+
+    def _allow_for_skew(self, bias: Figure, mean: np.ndarray, wobble: np.ndarray) -> None:
+        """Bias² is a square, so a run that finds it too low also finds too small an error for it.
+
+        That matters when the mean fit wobbles in few directions. The margin is of the size of that
+        wobble; its constants are calibrated so that ± 1.96 errors cover the truth 92% of the time or more.
+        """
+        w = self.targets.weights
+        moves = ((mean[1:] - mean[0]) * np.sqrt(w)[:, None]).reshape(len(mean) - 1, -1)
+        overlaps = moves @ moves.T
+        narrow = np.vdot(overlaps, overlaps) / (overlaps.trace() ** 2 or 1)  # 1 / the number of directions
+        bias.from_rounds = math.hypot(bias.from_rounds, min(3, 7 * narrow**2.5) * (w @ wobble))
+        bias.pointwise_stderr = np.hypot(bias.pointwise_stderr, 3 * wobble)
 
     def errors(self, figures: dict[str, Figure], noise: np.ndarray | None) -> tuple[Parts, Parts]:
         """Standard errors of the parts: of their averages, and at each test point."""

@@ -8,7 +8,18 @@ import numpy as np
 
 from bvlib.checking.answers import Code
 
-__all__ = ["Code", "Near", "Task", "Unsuitable", "any_ddof", "generator", "sampled", "simulated", "task"]
+__all__ = [
+    "Code",
+    "Near",
+    "Unsuitable",
+    "any_ddof",
+    "generator",
+    "repeated",
+    "sampled",
+    "simulated",
+    "task",
+    "within",
+]
 
 ERRORS = 6  # standard errors allowed: a right answer misses by more about once in a hundred million
 
@@ -43,6 +54,23 @@ def simulated(result: Any, part: str, rounds: int) -> Near:
     # Room for either ddof, and for a bias² that is not corrected, whose excess is about chi-squared.
     slack = result.variance / rounds * (ERRORS**2 if part == "bias2" else 1)
     return Near(getattr(result, part), ERRORS * stderr + slack)
+
+
+def repeated(simulation: Callable[[], Any], slack: Callable[..., Any] | None = None) -> list[Near]:
+    """Where no formula helps: run a right answer 60 times, at the stated rounds, and see how it scatters.
+
+    slack: given the mean of each returned value, gives more room for each, such as for either ddof.
+    """
+    runs = [np.array(part) for part in zip(*(simulation() for _ in range(60)))]
+    means = [part.mean(axis=0) for part in runs]
+    more = slack(*means) if slack else [0] * len(runs)
+    # Two more errors than usual, because 60 runs give the scatter only to a tenth.
+    return [Near(mean, (ERRORS + 2) * part.std(axis=0) + room) for mean, part, room in zip(means, runs, more)]
+
+
+def within(share: float, *values: Any) -> list[Near]:
+    """For a task that asks for a stated accuracy, and leaves the method open."""
+    return [Near(value, share * np.abs(value)) for value in values]
 
 
 def generator(rng: np.random.Generator) -> Code:
