@@ -4,6 +4,7 @@ import csv
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -70,6 +71,15 @@ def worked(tasks=None, name=NAME, written=False):
         lines = cell(solution, id).source.splitlines()
         cell(notebook, id).source = "\n".join(line for line in lines if "###" not in line)
     return notebook
+
+
+@cache
+def solution_functions(name):
+    namespace = {}
+    for cell in worked(name=name).cells:
+        if cell.id == "setup" or cell.id.endswith("-answer"):
+            exec(cell.source, namespace)
+    return namespace
 
 
 def cell(notebook, id):

@@ -79,7 +79,8 @@ def _watchers() -> list[list[str]]:
 def ask(function: Callable[..., Any] | None, inputs: Mapping[str, Any], returns: list[str]) -> Answer:
     if not callable(function):
         return _problem("undefined", "There is no function of this name. Run the cell that defines it.")
-    arguments, borrowed = decode(inputs), []
+    arguments = decode(inputs)
+    borrowed: list[str] = []
     _watchers().append(borrowed)
     try:
         with warnings.catch_warnings(), redirect_stdout(_Discard()), redirect_stderr(_Discard()):

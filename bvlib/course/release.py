@@ -17,8 +17,8 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, NbGraderPreprocessor
 
-from bvlib.checking.answers import ask
 from bvlib.checking import PRACTICE
+from bvlib.checking.answers import ask
 from bvlib.checking.verdict import Key, judge
 from bvlib.course import pairs
 from bvlib.course.cells import checked_task

@@ -86,7 +86,7 @@ def _sweep(result: Sweep, ax: Axes | None = None, **settings: Any) -> Axes:
     """Each part against the parameter, with two standard errors. Doubtful values are marked on top."""
     labels, (x, axis) = result[0].labels(), _axis(result.values)
     trusted, total = np.array([each.reliable for each in result]), result.column("total")
-    named = {label: result.column(name) for name, label in labels.items()}
+    named: dict[str, Any] = {label: result.column(name) for name, label in labels.items()}
     errors = {
         label: np.where(trusted, [getattr(each.stderr, name) for each in result], np.nan)
         for name, label in labels.items()

@@ -2,12 +2,11 @@
 
 import json
 import re
-from functools import cache
 
 import jupytext
 import numpy as np
 import pytest
-from support import ASSIGNMENTS, LESSONS, ROOT, exercise, points, worked
+from support import ASSIGNMENTS, LESSONS, ROOT, exercise, points, solution_functions
 
 from bvlib.checking.answers import ask
 from bvlib.checking.verdict import judge, misfit
@@ -19,15 +18,6 @@ COURSE = Course(ROOT)
 each_assignment = pytest.mark.parametrize("name", ASSIGNMENTS)
 TASKS = [(name, task) for name in ASSIGNMENTS for task in load_tasks(COURSE.assignment(name))]
 each_task = pytest.mark.parametrize(("name", "task"), TASKS, ids=[task.name for _, task in TASKS])
-
-
-@cache
-def solutions(name):
-    namespace = {}
-    for cell in worked(name=name).cells:
-        if cell.id == "setup" or cell.id.endswith("-answer"):
-            exec(cell.source, namespace)
-    return namespace
 
 
 @each_assignment
@@ -71,14 +61,16 @@ def test_right_answers_pass_and_each_mistake_gets_its_own_hint(name, task):
         )
 
     for _ in range(2):
-        assert all(verdict(function).passed for function in [solutions(name)[task.name], *task.rights])
+        assert all(
+            verdict(function).passed for function in [solution_functions(name)[task.name], *task.rights]
+        )
         assert [verdict(function).text for _, function in task.mistakes] == key["hints"]
     assert len(set(key["hints"])) == len(key["hints"])
 
 
 @each_task
 def test_no_solution_needs_another_task(name, task):
-    assert not set(solutions(name)[task.name].__code__.co_names) & (set(points(name)) - {task.name})
+    assert not set(solution_functions(name)[task.name].__code__.co_names) & (set(points(name)) - {task.name})
 
 
 @each_assignment

@@ -117,7 +117,7 @@ def test_the_parts_add_up(seed):
 def test_drawn_test_points_count_in_the_standard_error():
     problem = bv.Problem(lambda X: X.sum(axis=1), dims=3, n=50)
     result = bv.decompose(DummyRegressor(), problem, 200)
-    assert 0.005 < result.stderr.bias2 and abs(result.bias2 - 3 / 12) < 4 * result.stderr.bias2
+    assert result.stderr.bias2 > 0.005 and abs(result.bias2 - 3 / 12) < 4 * result.stderr.bias2
 
 
 def test_a_jump_in_f_gets_more_test_points():

@@ -65,7 +65,7 @@ def grader_for(config: Config, resources: Any) -> Grader:
 class ReadSubmission(NotebookExporter):
     """Autograde's exporter. On the first pass it gives the rebuilt notebook in place of the file."""
 
-    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[str, Any]:
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[Any, Any]:
         if Path(filename).parents[2].name != "submitted":
             return super().from_filename(filename, resources, **options)
         notebook = grader_for(self.config, resources).read(resources["nbgrader"]["student"])

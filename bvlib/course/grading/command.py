@@ -105,7 +105,8 @@ def _summary(records: list[Record], ran: int, written: list[Path], notes: list[s
     ]
     if unmarked := sum(None in record.points.values() for record in records):
         lines.append(
-            f"Written answers still to mark: {unmarked}. They count 0 until you mark them in Formgrader and run this again."
+            f"Written answers still to mark: {unmarked}. "
+            "They count 0 until you mark them in Formgrader and run this again."
         )
     lines += [f"Wrote {path}" for path in written]
     # Students choose their files' names, so those must not steer the terminal.

@@ -99,7 +99,8 @@ def _error(text: str) -> NotebookNode:
 
 
 def _outputs(result: Result, room: int) -> list[NotebookNode]:
-    outputs, items = [], result.get("outputs")
+    outputs: list[NotebookNode] = []
+    items = result.get("outputs")
     for item in items[:100] if isinstance(items, list) else []:
         match item:
             case [str(), str(text)] if len(text) > room:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO, Any
 
 from nbformat import NotebookNode
 
@@ -20,7 +21,7 @@ MOST_CELLS, MOST_SOURCE, MOST_FILES = 1000, 1_000_000, 50
 class File:
     path: str  # with forward slashes, from the top of the folder or zip
     size: int
-    open: Callable[[], io.BufferedIOBase]
+    open: Callable[[], IO[Any]]
     refusal: str = ""
     attempt: tuple[object, ...] = ()  # greater is later
 

@@ -61,7 +61,9 @@ def readable(hidden: Iterable[Path]) -> list[Path]:
         Path(p, part) for p in {sys.prefix, sys.base_prefix} for part in ("bin", "lib", "share", "pyvenv.cfg")
     ]
     packages = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    roots = {Path(p).resolve() for p in (*SYSTEM.split(), *prefixes, *packages, Path(__file__).parents[2])}
+    roots = {
+        Path(str(p)).resolve() for p in (*SYSTEM.split(), *prefixes, *packages, Path(__file__).parents[2])
+    }
     secrets = [path.resolve() for path in hidden]
 
     def around(path: Path) -> Iterator[Path]:

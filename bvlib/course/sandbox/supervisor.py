@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import psutil
-from traitlets import Bool, Float, Integer, List
+from traitlets import Bool, Float, Integer, List, Unicode
 from traitlets.config import Configurable
 
 from bvlib.course.layout import PACKAGE, CourseError
@@ -48,7 +48,9 @@ class Sandbox(Configurable):
     )
     megabytes = Integer(2000, help="The memory allowed for a submission.").tag(config=True)
     confined = Bool(True, help="Set to False to run students' code with your own rights.").tag(config=True)
-    hidden = List(help="Folders to keep unreadable even if they lie among the system's.").tag(config=True)
+    hidden = List(Unicode(), help="Folders to keep unreadable even if they lie among the system's.").tag(
+        config=True
+    )
 
     _launcher: subprocess.Popen[str] | None = None
     _closed = False
@@ -113,7 +115,8 @@ class Sandbox(Configurable):
         return results
 
     def _await(self, process: psutil.Process, log: IO[bytes], step: int, seconds: float) -> Result:
-        start, looked, line, late = time.monotonic(), time.monotonic(), b"", {}
+        start, looked, line = time.monotonic(), time.monotonic(), b""
+        late: Result = {}
         while not self._closed:
             alive = process.is_running() and process.status() != psutil.STATUS_ZOMBIE
             line += log.readline(LONGEST_LINE - len(line))
