@@ -7,3 +7,6 @@ parts:
   - caption: Assignments
     chapters:
       - glob: exercises/*
+  - caption: Reference
+    chapters:
+      - glob: docs/*

@@ -40,9 +40,7 @@ def judge(key: Key, answers: list[Answer], practice: Key | None = None) -> Verdi
     wrong = [(parts, case) for parts, case in cases if misfit(parts, case["right"]) == np.inf]
     if not wrong:
         return Verdict("right", "Right.")
-    misfits = [
-        sum(misfit(parts, case["mistakes"][i]) for parts, case in cases) for i in range(len(key["hints"]))
-    ]
+    misfits = [sum(_resemblance(parts, case, i) for parts, case in cases) for i in range(len(key["hints"]))]
     if min(misfits, default=np.inf) < np.inf:
         return Verdict("mistake", key["hints"][np.argmin(misfits)])
     known = [case["right"] for case in practice["cases"]] if practice else []
@@ -51,9 +49,7 @@ def judge(key: Key, answers: list[Answer], practice: Key | None = None) -> Verdi
         return Verdict("constant", CONSTANT)
     parts, case = wrong[0]
     findings = map(_finding, key["returns"], parts, case["right"])
-    some = "It is right for some inputs and not for others: is an argument ignored? " * (
-        len(wrong) < len(cases)
-    )
+    some = "It passes on some inputs only. " * (len(wrong) < len(cases))
     return Verdict("wrong", f"{some}{'; '.join(findings)}. {key['see']}")
 
 
@@ -68,13 +64,22 @@ def misfit(parts: list[np.ndarray], expected: Expected) -> float:
     return total
 
 
+def _resemblance(parts: list[np.ndarray], case: dict[str, Any], mistake: int) -> float:
+    """The misfit to a known mistake; infinite if the answer has a part right that the mistake would spoil."""
+    for part, right, wrong in zip(parts, case["right"], case["mistakes"][mistake]):
+        spoiled = right | {"tolerance": np.add(right["tolerance"], np.mean(wrong["tolerance"]) / 2)}
+        if misfit([part], [right]) < np.inf and misfit([np.asarray(wrong["value"])], [spoiled]) == np.inf:
+            return np.inf
+    return misfit(parts, case["mistakes"][mistake])
+
+
 def _finding(name: str, part: np.ndarray, want: dict[str, Any]) -> str:
     got, value, tolerance = np.squeeze(part), np.squeeze(want["value"]), np.squeeze(want["tolerance"])
     if got.shape != value.shape:
         form = lambda shape: f"an array of shape {shape}" if shape else "one number"
         return f"`{name}` is {form(part.shape)}, but should be {form(value.shape)}"
     if not np.isfinite(got).all():
-        return f"`{name}` is NaN or infinite"
+        return f"`{name}` is NaN or infinite (a mean of nothing, or a division by zero?)"
     high, low = np.sum(got > value + tolerance), np.sum(got < value - tolerance)
     if not high + low:
         return f"`{name}` is right"

@@ -108,7 +108,7 @@ def _apart(mean: np.ndarray, spread: np.ndarray, right: Near) -> bool:
 def _region(mean: np.ndarray, spread: np.ndarray, right: Near) -> Near:
     """Where an answer with this mistake lands, given the freedoms (such as ddof) that a right one has."""
     scale = abs(right.value).mean() + 1e-12
-    freedom = min(np.mean(right.tolerance) / scale, 0.1)
+    freedom = min(np.mean(right.tolerance) / scale, 0.02 if spread.any() else 0.1)
     # Ten runs give only a rough spread, and some mistakes have long tails.
     return Near(mean, 2 * ERRORS * spread + freedom * abs(mean) + ROUNDING * (scale + abs(mean).mean()))
 

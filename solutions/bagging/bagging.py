@@ -75,7 +75,7 @@ check("bootstrap_mean")
 # - `member_error`, the squared error of a member, averaged over the members;
 # - `disagreement`, the variance of the members' predictions.
 #
-# Then look at how the three are related.
+# Then look at how the three are related. With the divisor `B`, the relation is exact.
 
 # %% nbgrader={"grade": false, "grade_id": "averaging_gain-answer", "locked": false, "schema_version": 3, "solution": true}
 def averaging_gain(members, truth):

@@ -10,7 +10,7 @@ from common import between, bias2_and_variance
 from bvlib.course.tasks import ERRORS, Code, Near, any_ddof, generator, repeated, sampled, task
 
 AVERAGE, BOOTSTRAP = "6: The variance of an average", "6: The bootstrap"
-NO_REPLACEMENT = "You drew without replacement, so every sample is the whole data set in another order."
+NO_REPLACEMENT = "Every one of your samples is the whole data set: you drew without replacement, or did not resample."
 AVERAGED_ERRORS = "You averaged the members' errors. An ensemble averages their predictions, and is scored after that."
 
 # Task 1
@@ -83,7 +83,7 @@ t.mistake(common.SD, partial(gain, spread=lambda P: P.std(0).mean()))
 
 
 def members(rng):
-    shared, own = rng.normal(0, rng.uniform(1.2, 1.8), (100, 1, 3)), rng.normal(0, 2, (100, 4, 3))
+    shared, own = rng.normal(0, rng.uniform(0.8, 1.2) * np.array([0.5, 1.5, 3]), (100, 1, 3)), rng.normal(0, 2, (100, 4, 3))
     return {"table": (np.array([-6, 1, 7]) + (shared + own) * rng.uniform(0.8, 1.2, 3)).round(1)}
 
 
@@ -112,6 +112,10 @@ t.mistake(
     "You correlated the members across test inputs too. That mostly shows that they follow the same f; subtract each input's mean first.",
     partial(correlation, matrix=lambda T: np.cov(T.transpose(1, 0, 2).reshape(T.shape[1], -1))),
 )
+t.mistake(
+    "You averaged the inputs' own correlations. Average the covariances and the variances first, and divide once.",
+    partial(correlation, matrix=lambda T: np.mean([np.corrcoef(T[:, :, j].T) for j in range(T.shape[2])], axis=0)),
+)
 t.mistake("Your ρ is a covariance. It has not been divided by the variance.", lambda T: (v := correlation(T)[0], v * correlation(T)[1]))
 t.mistake(
     "Your member variance is the scatter within one ensemble, which leaves out what the members share.",
@@ -136,7 +140,7 @@ def bagged(f, fit, x, sigma, B, new, rounds, rng, slip=None):
     n = len(x)
     y = f(x) + rng.normal(0, sigma, (1 if slip == "reused" else rounds, B if slip == "fresh" else 1, n))
     present = np.zeros((rounds, 1 if slip == "one sample" else B, n), bool)
-    np.put_along_axis(present, rng.integers(n, size=present.shape), True, axis=2)
+    np.put_along_axis(present, rng.integers(n - (slip == "last"), size=present.shape), True, axis=2)
     order = abs(new[:, None] - x).argsort(axis=1)
     nearest = order[np.arange(len(new)), (present | (slip == "replacement"))[..., order].argmax(axis=-1)]
     fits = np.take_along_axis(np.broadcast_to(y, (rounds, y.shape[1], n)), nearest, axis=2).mean(axis=1)
@@ -166,6 +170,7 @@ t.mistake(
     "That is the variance of a single member. Either all members share one bootstrap sample, or you scored them one by one instead of averaging their predictions.",
     partial(bagged, slip="one sample"),
 )
+t.mistake("Your samples never hold the last row. `rng.integers` leaves out its upper bound already.", partial(bagged, slip="last"))
 t.mistake("Each of your members gets fresh noise. Bagging has one training set, which all its members share.", partial(bagged, slip="fresh"), AVERAGE)
 t.mistake("All your rounds share one training set, so you measure only the luck of resampling. Draw fresh noise in each round.", partial(bagged, slip="reused"), "6: Measure it")
 t.mistake(common.TOTAL_AS_BIAS, partial(bagged, slip="total"), "2: The derivation")

@@ -163,7 +163,7 @@ check("parts_from_repeats")
 # ## Written answer (4 points)
 #
 # A colleague fits a model once, predicts 1,000 test points, and reports: "The predictions have variance 9, so this is a high-variance model. Their mean equals the mean of the test
-# targets, so it has no bias." In 100 to 200 words, say what is wrong with each claim, and what experiment would settle them.
+# targets, so it has no bias." In 100 to 200 words, say what is wrong with each claim, what experiment would test them, and what it could not settle on real data.
 #
 # | points | for |
 # |---|---|

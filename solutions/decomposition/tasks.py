@@ -99,7 +99,7 @@ def lines(f, low, high, n, sigma, x_test, rounds, rng, slip=None, parts=bias2_an
     low, high = (0, 1) if slip == "domain" else (low, high)
     x = rng.uniform(low, high, (1 if slip in ("reused", "inputs") else rounds, n))
     scale = {"no noise": 0, "squared": sigma**2}.get(slip, sigma)
-    fits = fit_lines(x, f(x) + scale * rng.standard_normal((1 if slip == "reused" else rounds, n)), x_test)
+    fits = fit_lines(x, f(x) + scale * rng.standard_normal((1 if slip == "reused" else rounds, 1 if slip == "scalar" else n)), x_test)
     if slip == "noisy":
         return np.mean((fits.mean(0) - f(x_test) - rng.normal(0, sigma, fits.shape)) ** 2), fits.var(0).mean()
     return parts(fits, f(x_test))
@@ -122,6 +122,7 @@ def _(f, low, high, n, sigma, x_test, rounds, rng):
 t.mistake(common.REUSED, partial(lines, slip="reused"), "1: Refit on fresh samples")
 t.mistake(common.SAME_INPUTS, partial(lines, slip="inputs"), "2: What is random")
 t.mistake(common.WRONG_DOMAIN, partial(lines, slip="domain"))
+t.mistake("All the points of a training set share one noise value. Each needs its own.", partial(lines, slip="scalar"))
 t.mistake(common.NO_NOISE, partial(lines, slip="no noise"))
 t.mistake(common.SIGMA_SQUARED, partial(lines, slip="squared"))
 t.mistake(common.NOISY_TRUTH, partial(lines, slip="noisy"), ALL)
@@ -134,7 +135,7 @@ t.mistake(common.ACROSS_X, partial(lines, parts=lambda P, f: (bias2_and_variance
 
 def few_rounds(rng):
     P, truth = common.table(rng, rounds=int(rng.integers(4, 7)), m=12)
-    return {"predictions": (truth + 0.4 * (P.mean(0) - truth) + (P - P.mean(0))).round(2), "truth": truth}
+    return {"predictions": (truth + rng.choice([0.1, 0.5]) * (P.mean(0) - truth) + (P - P.mean(0))).round(2), "truth": truth}
 
 
 @task(few_rounds, "bias2", see="2: Simulation error")
@@ -161,6 +162,10 @@ t.mistake(
     "You cut off negative values. An unbiased estimate of something near zero has to be negative at times.",
     lambda P, f: np.maximum((P.mean(0) - f) ** 2 - P.var(0, ddof=1) / len(P), 0).mean(),
 )
+t.mistake(
+    "You replaced a negative result by zero. That makes the estimate too high on average.",
+    lambda P, f: max(0, np.mean((P - f) ** 2) - P.var(0, ddof=1).mean()),
+)
 
 # Task 5
 
@@ -184,6 +189,7 @@ t = parts_without_truth
 t.also_right(lambda P, y: summed(np.mean((P.T.mean(1, keepdims=True) - y) ** 2), P.var(0, ddof=1).mean()))
 t.also_right(lambda P, y: [np.mean((P - y.T) ** 2) - P.var(0).mean(), P.var(0).mean(), np.mean((P.T - y) ** 2)])
 t.mistake(common.BROADCAST, lambda P, y: summed(np.mean((P.mean(0) - y) ** 2), P.var(0).mean()))
+t.mistake(f"Only `bias_plus_noise` is off. {common.BROADCAST}", lambda P, y: (np.mean((P.mean(0) - y) ** 2), P.var(0).mean(), np.mean((P - y.T) ** 2)))
 t.mistake(common.TOTAL_AS_BIAS, lambda P, y: summed(np.mean((P - y.T) ** 2), P.var(0).mean()))
 t.mistake(common.AVERAGED_FIRST, lambda P, y: summed(np.mean(P - y.T) ** 2, P.var(0).mean()))
 t.mistake(common.ACROSS_X, lambda P, y: summed(np.mean((P.mean(0) - y.T) ** 2), P.var(1).mean()), "1: Bias and variance")
@@ -213,6 +219,10 @@ t.also_right(repeated)
 t.also_right(lambda P, a, b: [sum((u - v) ** 2 for u, v in zip(a, b)) / (2 * len(a)), np.mean((P.mean(0) - a) * (P.mean(0) - b))])
 t.mistake("The difference of two measurements holds the noise of both, so your noise is too large.", partial(repeated, share=1))
 t.mistake("Your noise is too small: a variance of two values around their own mean is not unbiased as it stands.", partial(repeated, share=0.25))
+t.mistake(
+    "You centred the differences on their own mean. Their true mean is known to be zero.",
+    lambda P, a, b: repeated(P, a, b, share=np.var(a - b) / np.mean((a - b) ** 2) / 2),
+)
 t.mistake("The mean of two measurements is still noisy, and that noise is left in your bias².", partial(repeated, removed=0))
 t.mistake("You took the whole σ² off, but the mean of two measurements is less noisy than one.", partial(repeated, removed=1))
 t.mistake(

@@ -85,7 +85,7 @@ check("best_shrinkage")
 # ## Task 4. James and Stein, season by season (3 points)
 #
 # `z` has shape `(seasons, k)`. Each row holds unbiased estimates for $k$ players, each with the known variance `V`. Shrink **each row** toward its own mean with the lesson's James-Stein factor.
-# When a row is less spread out than luck alone would make it, that factor is negative and would reverse the players' order; use 0 for it then. Return `shrunk`, with the shape of `z`.
+# When a row has very little spread, that factor is negative and would reverse the players' order; use 0 for it then. Return `shrunk`, with the shape of `z`.
 
 # %% nbgrader={"grade": false, "grade_id": "james_stein-answer", "locked": false, "schema_version": 3, "solution": true}
 def james_stein(z, V):
@@ -102,8 +102,8 @@ check("james_stein")
 # %% [markdown]
 # ## Task 5. What shrinkage costs each player (3 points)
 #
-# The true skills are the flat array `means`. In each round, observe every skill once, with independent normal noise of standard deviation `sigma`, and apply the lesson's James-Stein estimator. This time leave a negative
-# factor as it is. Return two arrays with an entry for each player: the signed `bias` and the `variance` of that player's estimate. The check uses 10,000 rounds.
+# The true skills are the flat array `means`. In each round, observe every skill once, with independent normal noise of standard deviation `sigma`, and apply the lesson's James-Stein estimator. A negative factor
+# is rare here, so you may keep it or use 0. Return two arrays with an entry for each player: the signed `bias` and the `variance` of that player's estimate. The check uses 10,000 rounds.
 
 # %% nbgrader={"grade": false, "grade_id": "simulate_players-answer", "locked": false, "schema_version": 3, "solution": true}
 def simulate_players(means, sigma, rounds, rng):
@@ -140,7 +140,7 @@ check("stretch_maximum")
 # %% [markdown]
 # ## Written answer (4 points)
 #
-# A school board ranks 60 schools by their mean test score. The classes are small, so each mean is noisy. An analyst proposes to shrink the means toward the overall mean. A head teacher objects: "That is biased against
+# A school board publishes the mean test score of each of 60 schools. The classes are small, some very small, so each mean is noisy. An analyst proposes to shrink the means toward the overall mean. A head teacher objects: "That is biased against
 # the best schools." In 100 to 200 words, advise the board.
 #
 # | points | for |

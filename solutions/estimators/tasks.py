@@ -143,14 +143,14 @@ def players(means, sigma, rounds, rng, slip=None):
     if slip == "one factor":
         shrunk = z.mean(1, keepdims=True) + (z - z.mean(1, keepdims=True)) * (1 - (len(means) - 3) * sigma**2 / (len(means) * z.var(1).mean()))
     else:
-        shrunk = stein(z, sigma if slip == "sigma" else sigma**2, floor=1 if slip == "raw" else -np.inf)
+        shrunk = stein(z, sigma if slip == "sigma" else sigma**2, floor={"raw": 1, "clipped": 0}.get(slip, -np.inf))
     spread = {"mse": ((shrunk - means) ** 2).mean(0), "sd": shrunk.std(0)}.get(slip, shrunk.var(0))
     return shrunk.mean(0) - means, spread
 
 
 def skills(rng):
     sigma = between(rng, 2.5, 4)
-    means = 20 + sigma * np.r_[rng.normal(0, 0.6, 13), rng.uniform(2.5, 3.5)]
+    means = 20 + sigma * np.r_[0.7 * stats.zscore(rng.normal(size=13)), rng.uniform(3, 3.5)]
     return {"means": rng.permutation(means).round(1), "sigma": sigma, "rounds": 10_000, "rng": generator(rng)}
 
 
@@ -160,6 +160,7 @@ def simulate_players(means, sigma, rounds, rng):
 
 
 t = simulate_players
+t.also_right(partial(players, slip="clipped"))
 t.also_right(lambda means, sigma, rounds, rng: np.float32(players(means, sigma, rounds, np.random.RandomState(rng.integers(2**31)))))
 
 

@@ -176,7 +176,7 @@ def quantiles(f, n, degree, sigma, new, rounds, rng, slip=None):
     A = basis(x, degree)
     coefficients = np.linalg.solve(A.mT @ A + 1e-13 * np.eye(degree + 1), A.mT @ y[..., None])[..., 0]
     squares = (coefficients @ basis(new, degree).T - f(new)) ** 2 + sigma**2 * (slip != "floor")
-    return np.quantile(squares if slip == "pooled" else squares.mean(1), [0.25, 0.5])
+    return np.quantile(squares if slip == "pooled" else squares.mean(1), [0.0025 if slip == "percent" else 0.25, 0.5])
 
 
 t = typical_errors
@@ -195,6 +195,7 @@ def _(f, n, degree, sigma, new, rounds, rng):
 t.mistake("Your inputs are evenly spaced. Draw them at random in every round.", partial(quantiles, slip="grid"))
 t.mistake("You took quantiles of single test points' errors. Average over the test inputs first, for one error a round.", partial(quantiles, slip="pooled"))
 t.mistake("Your test error leaves out the noise in a new observation.", partial(quantiles, slip="floor"), "2: The derivation")
+t.mistake("Your lower quantile is far too low. `np.percentile` counts from 0 to 100, and `np.quantile` from 0 to 1.", partial(quantiles, slip="percent"))
 t.mistake(common.NO_NOISE, partial(quantiles, slip="no noise"))
 
 # Task 6
@@ -223,4 +224,8 @@ t.mistake("You divided each equation by σ². Squaring the residuals then divide
 t.mistake("Your weighted fit trusts the noisy points more, not less.", partial(uneven, power=-1))
 t.mistake("Your weighted fit divides the squared residuals by σ, not σ².", partial(uneven, power=0.5))
 t.mistake("You gave every observation the average noise. Each weight goes with its own observation's noise.", partial(uneven, noise=lambda s: np.full(len(s), np.mean(s**2))))
+t.mistake(
+    "You divided the rows of the basis by σ, but not the observations. Both sides of each equation are divided.",
+    lambda x, new, d, s: (uneven(x, new, d, s)[0], np.mean((basis(new, d) @ np.linalg.pinv(basis(x, d) / s[:, None])) ** 2 @ s**2)),
+)
 t.mistake(common.SIGMA, partial(uneven, noise=np.abs))

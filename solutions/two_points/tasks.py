@@ -8,7 +8,7 @@ from common import between, bias2_and_variance
 from scipy import integrate
 
 import bvlib as bv
-from bvlib.course.tasks import Code, any_ddof, generator, sampled, simulated, task, within
+from bvlib.course.tasks import Code, Near, any_ddof, generator, sampled, simulated, task, within
 from bvlib.problem import quadrature
 
 LINE, AVERAGE = "5: H1 by quadrature", "5: The average fit is not the best fit"
@@ -135,7 +135,10 @@ def coefficients(rng):
 @task(coefficients, "variance", see=LINE)
 def variance_of_lines(a, b, low, high):
     x, w = quadrature((low, high), 3)
-    return any_ddof((np.outer(a, x) + b[:, None]).var(0) @ w, len(a))
+    # np.var and np.cov differ in their divisor, so each term may have either.
+    terms = any_ddof(w @ (a.std() * x + b.std()) ** 2, len(a)).tolerance
+    variance = (np.outer(a, x) + b[:, None]).var(0) @ w
+    return Near(variance, terms + 0.01 * variance)
 
 
 def by_moments(a, b, low, high, cross=2, spread=1):
@@ -145,6 +148,7 @@ def by_moments(a, b, low, high, cross=2, spread=1):
 
 t = variance_of_lines
 t.also_right(by_moments)
+t.also_right(lambda a, b, low, high: by_moments(a, b, low, high, cross=2 * len(a) / (len(a) - 1)))
 t.also_right(lambda a, b, low, high: np.mean([np.var(a * x + b, ddof=1) for x in midpoints(low, high, 400)]))
 t.mistake("That is the lesson's formula, which holds only on [−1, 1].", lambda a, b, low, high: a.var() / 3 + b.var())
 t.mistake("You dropped the cross term. It vanished in the lesson only because x had mean zero.", partial(by_moments, cross=0))

@@ -15,7 +15,7 @@
 # %% [markdown]
 # # Assignment: two points
 #
-# After lesson 5. About 90 minutes, for 20 points.
+# After lesson 5. About 90 minutes, and longer if quadrature is new to you, for 20 points.
 #
 # **How it works.** Each task asks for one function. Replace `raise NotImplementedError()` with your code, run the
 # cell, then run the `check` cell below it. A check tries your function on practice inputs, and tells you what went wrong
@@ -27,7 +27,7 @@
 # - Hand in this notebook alone.
 #
 # `f` accepts an array of any shape. Training inputs are drawn uniformly and independently, and "averaged over $x$" means over the same interval, uniformly. Where a task asks for an accuracy of 1%, use any method that reaches it;
-# the lesson's quadrature with 40 and 42 nodes does.
+# the lesson's quadrature with 40 and 42 nodes does, while a simulation needs about 500,000 training sets.
 
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
@@ -89,8 +89,8 @@ check("simulate_two_points")
 # %% [markdown]
 # ## Task 4. Variance from the coefficients (2 points)
 #
-# `slopes` and `intercepts` are flat arrays, with the $a$ and $b$ of one fitted line $ax + b$ in each position. Return one number, the `variance` of those lines, averaged over $x$ between `low` and `high`. The interval is not
-# centred on zero. You may divide by the number of lines or by one less.
+# `slopes` and `intercepts` are flat arrays, with the $a$ and $b$ of one fitted line $ax + b$ in each position. Return one number, the `variance` of those lines, averaged over $x$ between `low` and `high`. An accuracy of 1% will do.
+# The interval is not centred on zero. You may divide by the number of lines or by one less.
 
 # %% nbgrader={"grade": false, "grade_id": "variance_of_lines-answer", "locked": false, "schema_version": 3, "solution": true}
 def variance_of_lines(slopes, intercepts, low, high):
@@ -156,7 +156,7 @@ check("penalised_parts")
 #
 # | points | for |
 # |---|---|
-# | 1 | saying for which kinds of error the claim is true |
+# | 1 | naming an error for which the claim is true, and saying why |
 # | 1 | explaining where variance comes from when there is no noise |
 # | 1 | a counterexample, with the bias² and variance of both families |
 # | 1 | saying what changes the winner, and why |

@@ -1,5 +1,6 @@
 """`bvlib book`."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -35,7 +36,7 @@ def build(course: Course) -> Path:
         "--keep-going",
         "-q",
     ]
-    built = subprocess.run(command, capture_output=True, text=True)
+    built = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"NO_COLOR": "1"})
     if built.returncode:
         shutil.rmtree(target / ".doctrees", ignore_errors=True)  # or the next build would not warn again
         raise CourseError(
