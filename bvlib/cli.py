@@ -92,7 +92,7 @@ def _parser() -> argparse.ArgumentParser:
     grade.add_argument("--roster", type=Path, metavar="CSV", help="an exported grade sheet to fill in")
     grade.add_argument("--column", metavar="TITLE", help="the roster's grade column, if that is not clear")
     grade.add_argument(
-        "--jobs", type=_positive, metavar="N", help="submissions at a time (default: one a core)"
+        "--jobs", type=_positive, metavar="N", help="submissions at a time (default: one a core, up to 8)"
     )
     grade.add_argument("--force", action="store_true", help="run unchanged submissions again too")
     grade.add_argument("--unconfined", action="store_true", help="run students' code with your own rights")

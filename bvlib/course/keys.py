@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from bvlib.checking.answers import ask, decode, encode
 from bvlib.checking.verdict import Expected, Key
@@ -37,10 +38,9 @@ def graded_keys(assignment: Assignment) -> dict[str, Key]:
     secret, path = assignment.course.secret(), assignment.course.grading / "keys" / f"{assignment.name}.json"
     stamp = digest(secret, assignment.source_digest(), library_digest())
     if (kept := read_json(path)).get("stamp") != stamp:
-        kept = {
-            "stamp": stamp,
-            "tasks": {task.name: make_key(task, secret) for task in load_tasks(assignment)},
-        }
+        tasks = load_tasks(assignment)
+        with threadpool_limits(1):  # the other cores are busy starting sandboxes
+            kept = {"stamp": stamp, "tasks": {task.name: make_key(task, secret) for task in tasks}}
         write_whole(path, json.dumps(kept))
     return kept["tasks"]
 

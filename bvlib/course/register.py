@@ -1,11 +1,16 @@
 """Record an assignment's cells in the gradebook, also when work has already been graded."""
 
+from pathlib import Path
 from typing import Any
 
 import nbformat
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
-from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
+from nbgrader.api import Base, Comment, Grade, Gradebook, MissingEntry
+from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.preprocessors import SaveCells
+from sqlalchemy import create_engine, make_url
 
 from bvlib.course.layout import Assignment, CourseError
 
@@ -50,9 +55,22 @@ class RegisterCells(SaveCells):
         book.db.commit()
 
 
+def _create_gradebook(db_url: str) -> None:
+    """As nbgrader would, but whole or not at all, and without the two seconds of starting `alembic`."""
+    url = make_url(db_url)
+    if url.drivername == "sqlite" and url.database and not Path(url.database).exists():
+        engine = create_engine(url.set(database=f"{url.database}.partial"))
+        with engine.begin() as connection:
+            Base.metadata.create_all(connection)
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+        engine.dispose()
+        Path(f"{url.database}.partial").replace(url.database)
+
+
 def register(assignment: Assignment, db_url: str) -> None:
     """Bring the gradebook in line with exercises/, which a fresh clone has without it."""
     released = nbformat.read(assignment.exercise / assignment.notebook, 4)
+    _create_gradebook(db_url)
     with Gradebook(db_url) as book:
         known = book.update_or_create_assignment(assignment.name)
         recorded = {

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, suppress
 from itertools import islice
+from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
@@ -18,7 +19,7 @@ from bvlib.course.grading.autograde import Grader
 from bvlib.course.grading.converter import run_converter
 from bvlib.course.grading.rebuild import Unreadable
 from bvlib.course.grading.records import outcome
-from bvlib.course.layout import CourseError
+from bvlib.course.layout import CourseError, write_whole
 from bvlib.course.sandbox.supervisor import Sandbox
 
 
@@ -33,8 +34,17 @@ class _RecordOne(Autograde):
     def init_notebooks(self) -> None:
         self.assignments = {str(self.path.parent): [str(self.path)]}
 
+    def init_assignment(self, assignment_id: str, student_id: str) -> None:
+        """The rows that nbgrader would make, on one connection where it opens five."""
+        timestamp = self.coursedir.get_existing_timestamp(str(self.path.parent))
+        with Gradebook(self.coursedir.db_url, self.coursedir.course_id) as book:
+            book.update_or_create_student(student_id)
+            book.update_or_create_submission(assignment_id, student_id, timestamp=timestamp)
+        for path in self.path.parent.glob("*.txt"):  # the exchange needs these to return feedback
+            write_whole(Path(self._format_dest(assignment_id, student_id), path.name), path.read_bytes())
+
     def convert_single_notebook(self, notebook_filename: str) -> None:
-        self._sanitizing = True
+        self._sanitizing = True  # which tells nbgrader that the name is of a submitted file
         resources = self.init_single_notebook_resources(notebook_filename)
         self._sanitizing = False
         self._init_preprocessors()
@@ -57,37 +67,49 @@ def pending(grader: Grader, config: Config, students: list[str], force: bool) ->
     return found
 
 
-def autograde(grader: Grader, config: Config, students: list[str], jobs: int) -> dict[str, str]:
-    """Returns why nbgrader could not record a student, for any that it could not."""
-    failures = {}
-    with closing(_run_ahead(grader, config, students, min(jobs, len(students)))) as finished:
+class Workers:
+    """A sandbox and a thread for each core. Made early, so that they load while the keys are computed."""
+
+    def __init__(self, config: Config, count: int) -> None:
+        self.config, self.count, self.stack = config, count, ExitStack()
+        self.idle: SimpleQueue[Sandbox] = SimpleQueue()
+
+    def __enter__(self) -> "Workers":
+        self.pool = self.stack.enter_context(ThreadPoolExecutor(self.count))
+        for _ in range(self.count):  # these close first, which is what stops the threads on an interrupt
+            self.idle.put(self.stack.enter_context(Sandbox(config=self.config)))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stack.close()
+
+    def autograde(self, grader: Grader, students: list[str]) -> dict[str, str]:
+        """Returns why nbgrader could not record a student, for any that it could not."""
+        failures, finished = {}, self._run_ahead(grader, iter(students))
         for student, notebook in tqdm(
             finished, "Grading", len(students), unit="student", disable=not students
         ):
             try:
-                run_converter(_RecordOne(grader, student, notebook, config))
+                run_converter(_RecordOne(grader, student, notebook, self.config))
             except CourseError as error:
                 failures[student] = f"nbgrader could not record it: {error}"
-    return failures
+        return failures
 
+    def _run_ahead(self, grader: Grader, waiting: Iterator[str]) -> Iterator[tuple[str, NotebookNode]]:
+        """Only a few at a time, so that memory does not grow with the class."""
+        running: set[Future[tuple[str, NotebookNode]]] = set()
+        while True:
+            more = islice(waiting, 3 * self.count - len(running))
+            running |= {self.pool.submit(self._run, grader, student) for student in more}
+            if not running:
+                return
+            done = wait(running, return_when=FIRST_COMPLETED).done.pop()
+            running.remove(done)
+            yield done.result()
 
-def _run_ahead(grader: Grader, config: Config, students: list[str], jobs: int) -> Any:
-    idle: SimpleQueue[Sandbox] = SimpleQueue()
-
-    def run(student: str) -> tuple[str, NotebookNode]:
-        sandbox = idle.get()
+    def _run(self, grader: Grader, student: str) -> tuple[str, NotebookNode]:
+        sandbox = self.idle.get()
         try:
             return student, grader.grade(grader.read(student), sandbox)
         finally:
-            idle.put(sandbox)
-
-    # The sandboxes close first, which is what stops the threads on an interrupt.
-    with ThreadPoolExecutor(max(jobs, 1)) as pool, ExitStack() as stack:
-        for _ in range(jobs):
-            idle.put(stack.enter_context(Sandbox(config=config)))
-        waiting: Iterator[str] = iter(students)
-        running: set[Future[tuple[str, NotebookNode]]] = set()
-        # Only a few at a time, so that memory does not grow with the class.
-        while running := running | {pool.submit(run, s) for s in islice(waiting, 2 * jobs - len(running))}:
-            done, running = wait(running, return_when=FIRST_COMPLETED)
-            yield from (future.result() for future in done)
+            self.idle.put(sandbox)

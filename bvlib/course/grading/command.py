@@ -8,7 +8,6 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from joblib import cpu_count
 from nbgrader.api import Gradebook
-from traitlets.config import Config
 
 from bvlib.course.grading import batch
 from bvlib.course.grading.autograde import Grader
@@ -44,21 +43,22 @@ def grade(assignment: Assignment, options: Options) -> str:
         *Sandbox(config=config).hidden,
         *(str(p) for p in (options.source, options.roster, folder) if p),
     ]
-    Sandbox(config=config).require_confinement()
     roster = options.roster and Roster(options.roster, assignment.name, options.column)
     if options.source and folder.is_relative_to(options.source.resolve()):
         raise CourseError(f"The results would go to {folder}, among the submissions. Choose another --out.")
     try:
-        with FileLock(course.grading / ".lock", timeout=0):
-            return _grade(assignment, options, config, folder, roster or None)
+        jobs = options.jobs or min(cpu_count(), 8)
+        with FileLock(course.grading / ".lock", timeout=0), batch.Workers(config, jobs) as workers:
+            return _grade(assignment, options, workers, folder, roster or None)
     except Timeout:
         raise CourseError("Another `bvlib grade` is running in this course. Wait for it to finish.") from None
 
 
 def _grade(
-    assignment: Assignment, options: Options, config: Config, folder: Path, roster: Roster | None
+    assignment: Assignment, options: Options, workers: batch.Workers, folder: Path, roster: Roster | None
 ) -> str:
-    course, grader = assignment.course, Grader(assignment, config)
+    course, config = assignment.course, workers.config
+    grader = Grader(assignment, config)
     if options.source and not options.source.resolve().is_relative_to(course.grading / "submitted"):
         intake = take_in(assignment, grader.released, options.source)
     elif not (intake := Intake(course.students(assignment.name))).students:
@@ -69,7 +69,7 @@ def _grade(
 
     register(assignment, config.CourseDirectory.db_url)
     pending = batch.pending(grader, config, students, options.force)
-    failures = batch.autograde(grader, config, pending, options.jobs or cpu_count())
+    failures = workers.autograde(grader, pending)
     with Gradebook(config.CourseDirectory.db_url) as book:
         records = [record_of(grader, book, student, failures.get(student, "")) for student in students]
     written, notes = _write(grader, records, folder, roster, intake.strays)

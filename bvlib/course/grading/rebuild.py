@@ -101,7 +101,7 @@ def rebuild(released: NotebookNode, cells: list[Cell]) -> Rebuilt:
         seen.add(place)
         if untouched:
             continue
-        if not utils.is_solution(original):
+        if not utils.is_solution(original) and (marked or original.cell_type != "code"):
             repairs += ["A set-up or check cell was edited."] * marked
             own[place - 1 if checked_task(original) else place].append(_addition(original, cell))
         elif is_written(original) or not answers[place]:

@@ -53,18 +53,15 @@ class Sandbox(Configurable):
     )
 
     _launcher: subprocess.Popen[str] | None = None
-    _closed = False
+    _closed = _used = False
 
-    def require_confinement(self) -> None:
+    def __enter__(self) -> "Sandbox":
         if self.confined and (why := obstacle()):
             raise CourseError(
                 f"Students' code cannot be confined here: {why}. Grade on Linux 5.13 or newer (WSL 2, a "
                 "virtual machine or a container will do). To run their code with your own rights all the "
                 "same, pass --unconfined, or set c.Sandbox.confined = False in nbgrader_config.py."
             )
-
-    def __enter__(self) -> "Sandbox":
-        self.require_confinement()
         self._launcher = _python("launcher", pipe=subprocess.PIPE) if self.confined else None
         return self
 
@@ -73,6 +70,8 @@ class Sandbox(Configurable):
         if self._launcher and self._launcher.stdin:
             with suppress(OSError):
                 self._launcher.stdin.close()  # it ends its session, then itself
+            if not self._used:
+                self._launcher.kill()  # it may still be importing
             self._launcher.wait()
 
     @cached_property
@@ -155,6 +154,7 @@ class Sandbox(Configurable):
     @contextmanager
     def _session(self, folder: Path) -> Iterator[psutil.Process]:
         if self._launcher:
+            self._used = True
             pid = self._tell(str(folder))
             try:
                 yield psutil.Process(int(pid))
