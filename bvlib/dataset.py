@@ -13,9 +13,9 @@ from bvlib.samples import Sampler, Samples, Targets
 class Dataset:
     """Training sets are resampled from (X_train, y_train) and judged on (X_test, y_test).
 
-    resample: "halves" splits the rows into two disjoint halves, which are independent training sets;
+    :param resample: "halves" splits the rows into two disjoint halves, which are independent training sets;
         "bootstrap" draws rows with replacement, as is conventional.
-    size: rows in each training set. By default half of them for halves, all for the bootstrap.
+    :param size: rows in each training set. By default half of them for halves, all for the bootstrap.
     """
 
     X_train: Any

@@ -33,12 +33,12 @@ def decompose(
 ) -> Decomposition:
     """Split the expected loss of `model` into bias, variance and noise.
 
-    model: any scikit-learn estimator or pipeline. It is not changed.
-    source: a `Problem` (the truth is known) or a `Dataset` (it is not).
-    rounds: the number of fits. Left out, the result is exact where that is possible.
-    seed: the same seed gives the same result, for any `n_jobs`.
-    loss: "squared", "zero_one" or "log". By default 0-1 for a classifier, else squared.
-    n_jobs: the number of workers. By default all cores, once a job is long enough to gain.
+    :param model: any scikit-learn estimator or pipeline. It is not changed.
+    :param source: a `Problem` (the truth is known) or a `Dataset` (it is not).
+    :param rounds: the number of fits. Left out, the result is exact where that is possible.
+    :param seed: the same seed gives the same result, for any `n_jobs`.
+    :param loss: "squared", "zero_one" or "log". By default 0-1 for a classifier, else squared.
+    :param n_jobs: the number of workers. By default all cores, once a job is long enough to gain.
     """
     sys.audit("bvlib.computes", "decompose")
     require_model_and_source(model, source)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import t as student
 from sklearn.base import clone, is_classifier
+from sklearn.metrics import brier_score_loss, make_scorer
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold, learning_curve, validation_curve
 
 from bvlib.arguments import examples, parameters_named, require_parameter, whole
@@ -36,6 +37,11 @@ class Curve:
     values: tuple[Any, ...]
     training: np.ndarray
     validation: np.ndarray
+
+    @property
+    def stderr(self) -> np.ndarray:
+        """Of the mean validation loss at each value."""
+        return stderr(self.validation)
 
 
 def stderr(losses: np.ndarray) -> np.ndarray:
@@ -88,7 +94,12 @@ def diagnose(
     whole("The number of rows", len(y), 20)
     require_model_and_source(model, data := Dataset(X, y, X, y))
     classes, name = data.targets(is_classifier(model)).classes, loss_for(model, loss).name
-    score = SCORES[name] if classes is None or name != "squared" else "neg_brier_score"
+    score = SCORES[name]
+    if classes is not None and name == "squared":
+        positive = {"pos_label": classes[1]} if len(classes) == 2 else {}
+        score = make_scorer(
+            brier_score_loss, response_method="predict_proba", greater_is_better=False, **positive
+        )
     splitter = RepeatedKFold if classes is None else RepeatedStratifiedKFold
     rng = np.random.default_rng(seed)
     splits = [

@@ -45,7 +45,7 @@ def variance_estimator_error(
 ) -> EstimatorError:
     """The exact error of sum((x - mean(x))²) / divisor, as an estimate of the variance.
 
-    kurtosis: E[(x - μ)⁴] / σ⁴, which is 3 for normal samples and 9 for exponential ones.
+    :param kurtosis: E[(x - μ)⁴] / σ⁴, which is 3 for normal samples and 9 for exponential ones.
     """
     sys.audit("bvlib.computes", "variance_estimator_error")
     whole("n", n, 2)
@@ -68,9 +68,9 @@ def estimator_error(
 ) -> EstimatorError:
     """The simulated error of any estimator of `truth`, from samples of size n.
 
-    estimator: takes a table with a sample in each row and gives an estimate a row, as
+    :param estimator: takes a table with a sample in each row and gives an estimate a row, as
         `lambda x: x.mean(axis=1)` does.
-    draw: takes a generator and a shape, as `lambda rng, shape: rng.normal(0, 5, shape)` does.
+    :param draw: takes a generator and a shape, as `lambda rng, shape: rng.normal(0, 5, shape)` does.
     """
     sys.audit("bvlib.computes", "estimator_error")
     rng, batch = np.random.default_rng(seed), max(1, min(20_000, 1_000_000 // whole("n", n, 1)))

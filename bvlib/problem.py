@@ -36,13 +36,13 @@ class Linear:
 class Problem:
     """Training sets of n points y = f(x) + noise, with normal noise.
 
-    f: takes a flat array of x, or an (n, dims) table, and gives one value a point.
-    domain: (low, high), or one such pair for each input.
-    design: "random" redraws x uniformly on the domain; "grid" fixes x at linspace(*domain, n);
+    :param f: takes a flat array of x, or an (n, dims) table, and gives one value a point.
+    :param domain: (low, high), or one such pair for each input.
+    :param design: "random" redraws x uniformly on the domain; "grid" fixes x at n even steps;
         "normal" redraws x from the standard normal; an array fixes x at those n inputs.
-    dims: the number of inputs, where domain and design do not show it.
-    labels: y is a class 0, 1, ..., and f gives the chance of class 1, or a column for each class.
-    test_points: about how many points the errors are averaged over, or the points themselves.
+    :param dims: the number of inputs, where domain and design do not show it.
+    :param labels: y is a class 0, 1, ..., and f gives the chance of class 1, or a column for each class.
+    :param test_points: about how many points the errors are averaged over, or the points themselves.
     """
 
     f: Callable[[np.ndarray], ArrayLike]

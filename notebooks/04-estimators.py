@@ -104,7 +104,7 @@ bv.plots.histograms({"S/4, unbiased": S / 4, "S/6": S / 6}, truth, (0, 100), xla
 
 # %% alt="Bias squared and variance for three divisors. From n minus 1 to n plus 1 the variance shrinks by more than the bias squared grows, and the total falls from 312 to 208."
 exact = {d: bv.variance_estimator_error(n, divisor=d, variance=truth) for d in (4, 5, 6)}
-bv.plots.bars({f"S/{d}": {"bias²": e.bias2, "variance": e.variance} for d, e in exact.items()}, xlabel="MSE");
+bv.plots.bars({f"S/{d}": e for d, e in exact.items()}, xlabel="MSE");
 
 # %% [markdown]
 # The exact MSEs are 312.5, 225 and 208.3, which your simulation should match within its errors. For an estimator with no formula, `estimator_error` runs the simulation.
@@ -140,7 +140,7 @@ risk = {f"c = {c}": (1 - c) ** 2 * mu**2 + c**2 * V for c in (1, 0.8, 0.5)}
 bv.plots.curves(mu, risk, xlabel="true mean μ", ylabel="MSE of c × sample mean", ylim=(0, None));
 
 # %% [markdown]
-# Shrinking toward zero wins if the truth is near zero, and loses if it is far away. Ridge regression, in lesson 7, makes this bet about coefficients.
+# Shrinking toward zero wins if the truth is near zero, and loses if it is far away. Ridge regression, in [lesson 7](07-dials.ipynb), makes this bet about coefficients.
 
 # %% [markdown]
 # ## James and Stein

@@ -119,7 +119,7 @@ print(f"mean slope {E(a):.6f}, bias² {bias2:.6f}, variance {variance:.6f}")
 
 # %% alt="Stacked bars for two points. The constant has more bias squared and a total of 0.75. The line has less bias squared but a huge variance, and a total of 1.88."
 results = {"H0: constant": bv.decompose(H0, problem), "H1: line": bv.decompose(H1, problem)}
-bv.plots.bars({name: {"bias²": r.bias2, "variance": r.variance} for name, r in results.items()});
+bv.plots.bars(results);
 
 # %% [markdown]
 # The constant wins, 0.75 to 1.88. The fits show why.

@@ -178,9 +178,8 @@ forests = {m: bv.ensemble_split(RandomForestRegressor(20, max_features=m), wide,
 for m, forest in forests.items():
     print(f"{m:2} features a split:  ρ {forest.rho:.3f} ± {forest.stderr.rho:.3f}   floor {forest.floor:.2f} ± {forest.stderr.floor:.2f}")
 
-# %% alt="Stacked bars for forests that try 10, 3 and 1 features at each split. With fewer features the variance is smaller and the bias squared larger."
-bv.plots.bars({f"{m} of 10 features": {"bias²": s.ensemble.bias2, "variance": s.ensemble.variance, "noise": s.ensemble.noise}
-               for m, s in forests.items()});
+# %% alt="Stacked bars for forests that try 10, 3 and 1 features at each split. With fewer features the variance is a little smaller and the bias squared much larger."
+bv.plots.bars({f"{m} of 10 features": forest.ensemble for m, forest in forests.items()});
 
 # %% [markdown]
 # Fewer features mean less correlation and a lower floor. They also mean more bias, since a split must often make do with a useless feature. Here, with half of the features useless, the
@@ -261,4 +260,4 @@ for name, r in {"one line": plain, "10 bagged lines": bagged}.items():
 #
 # **Sources.** L. Breiman (1996), "Bagging predictors", *Machine Learning* 24. J. Friedman (1991), "Multivariate adaptive regression splines", *Annals of Statistics* 19.
 #
-# **Next:** the assignment `exercises/bagging`.
+# **Next:** the assignment `exercises/bagging`, then [lesson 7](07-dials.ipynb).

@@ -1,15 +1,5 @@
 """Pictures with sliders. Each is live in JupyterLab, and a set of ready-made frames in the book."""
 
-from bvlib.explore.basics import dartboard, divisor, ensemble, pointwise, polynomials, two_points
-from bvlib.explore.explorer import Control, Explorer
+import lazy_loader
 
-__all__ = [
-    "Control",
-    "Explorer",
-    "dartboard",
-    "divisor",
-    "ensemble",
-    "pointwise",
-    "polynomials",
-    "two_points",
-]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -12,7 +12,7 @@ from scipy.stats import chi2, norm
 from bvlib.decomposition import decompose
 from bvlib.estimators import variance_estimator_error
 from bvlib.explore.explorer import Control, Explorer
-from bvlib.explore.parts import add_columns, key, stage_columns, stage_fits, summary
+from bvlib.explore.parts import add_columns, curve_of, key, stage_columns, stage_fits, summary
 from bvlib.plots.pictures import add_board, add_darts, add_fits
 from bvlib.plots.style import BIAS, NOISE, TOTAL, VARIANCE, style, tidy
 from bvlib.polynomial import Polynomial
@@ -21,13 +21,6 @@ from bvlib.results import Decomposition
 from bvlib.simulation import refit
 
 PARTS = ("bias²", "variance", "noise", "total")
-
-
-def curve_of(problem: Problem, points: int = 101, margin: float = 0.6) -> tuple[np.ndarray, np.ndarray, Any]:
-    """x, f(x), and limits for a y axis that leave room for the fits."""
-    x = np.linspace(problem.box[0, 0], problem.box[0, 1], points)
-    f = problem.truth(x[:, None])[:, 0]
-    return x, f, (f.min() - margin * np.ptp(f), f.max() + margin * np.ptp(f))
 
 
 def dartboard(problem: Problem, at: tuple[float, float] = (5, 9)) -> Explorer:

@@ -10,7 +10,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from bvlib.plots.style import BIAS, NOISE, TOTAL, VARIANCE, style, styles, tidy
+from bvlib.problem import Problem
 from bvlib.results import Decomposition
+
+
+def curve_of(problem: Problem, points: int = 101, margin: float = 0.6) -> tuple[np.ndarray, np.ndarray, Any]:
+    """x, f(x), and limits for a y axis that leave room for the fits."""
+    x = np.linspace(problem.box[0, 0], problem.box[0, 1], points)
+    f = problem.truth(x[:, None])[:, 0]
+    return x, f, (f.min() - margin * np.ptp(f), f.max() + margin * np.ptp(f))
 
 
 def key(figure: Figure, labels: Iterable[str], **marks: dict[str, Any]) -> None:

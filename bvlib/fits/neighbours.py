@@ -38,7 +38,9 @@ class Neighbours(Fitter):
         fits = np.empty((len(self.ks), len(samples), *self.query.shape))
         depth = min(max(self.ks) + 1, self.query.n)  # one more than needed, to see a tie for last place
         for r, drawn in enumerate(samples.rows):
-            found = self._from_ranking(X, drawn, depth) if samples.shared else None
+            found = (
+                self._from_ranking(X, drawn, depth) if samples.shared and len(X) <= 5 * len(drawn) else None
+            )
             distances, rows = found or self._search(X, drawn, depth)
             fits[:, r] = self.query.answer(self._means(y.take(rows)))
             # Which of two equally near neighbours counts is scikit-learn's choice: ask it.

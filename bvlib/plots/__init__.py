@@ -1,7 +1,7 @@
 """Drawing. Nothing here fits a model: each function draws the arrays or the result that it is given."""
 
-from bvlib.plots.pictures import bars, curves, dartboard, fits, histograms
+from bvlib.plots.pictures import bars, curves, dartboard, fits, histograms, paths
 from bvlib.plots.results import plot
 from bvlib.plots.style import panels
 
-__all__ = ["bars", "curves", "dartboard", "fits", "histograms", "panels", "plot"]
+__all__ = ["bars", "curves", "dartboard", "fits", "histograms", "panels", "paths", "plot"]

@@ -10,6 +10,7 @@ from matplotlib.patches import Circle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from bvlib.display import with_error
 from bvlib.plots.style import BIAS, NOISE, TRUTH, VARIANCE, legend, panels, style, styles, tidy
 
 
@@ -32,10 +33,19 @@ def curves(
         if errors and name in errors:
             ax.errorbar(x, y, 2 * np.asarray(errors[name]), fmt="none", color=options["color"], capsize=2)
     if x.dtype.kind == "i":
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     tidy(ax, **settings)
     if len(named) > 1 or points is not None:
         legend(ax)
+    return ax
+
+
+def paths(named: Mapping[str, ArrayLike], ax: Axes | None = None, **settings: Any) -> Axes:
+    """One line for each name, where each has its own x: a pair of arrays (x, y)."""
+    ax = ax or panels()
+    for path, options in zip(named.values(), styles(named)):
+        ax.plot(*np.asarray(path), **options)
+    legend(tidy(ax, **settings))
     return ax
 
 
@@ -104,15 +114,21 @@ def histograms(
     return ax
 
 
-def bars(named: Mapping[str, Mapping[str, float]], ax: Axes | None = None, **settings: Any) -> Axes:
-    """A stacked bar for each name, from {"bias²": ..., "variance": ..., "noise": ...}."""
+def bars(named: Mapping[str, Any], ax: Axes | None = None, **settings: Any) -> Axes:
+    """A stacked bar of bias² and variance for each name, from a result or from a pair of numbers."""
     ax = ax or panels(height=1.3 + 0.45 * len(named))
-    parts, left = list(next(iter(named.values()))), np.zeros(len(named))
-    for part, options in zip(parts, styles(parts)):
-        widths = np.array([bar[part] for bar in named.values()])
-        ax.barh(list(named), widths, left=left, height=0.6, color=options["color"], label=part)
-        left += widths
-    ax.bar_label(ax.containers[-1], [f"{total:.3g}" for total in left], padding=3)  # type: ignore[arg-type]
-    ax.invert_yaxis()
-    legend(tidy(ax, **{"xlabel": "expected squared error", "xlim": (0, 1.15 * left.max())} | settings))
+    parts = np.array(
+        [each if isinstance(each, tuple) else (each.bias2, each.variance) for each in named.values()]
+    )
+    stderrs = [getattr(getattr(each, "stderr", None), "total", 0) for each in named.values()]
+    ax.barh(list(named), parts[:, 0], 0.6, color=BIAS, label="bias²")
+    ends = ax.barh(list(named), parts[:, 1], 0.6, parts[:, 0], color=VARIANCE, label="variance")
+    totals = parts.sum(axis=1)
+    texts = [with_error(t, e) if e > 1e-4 * t else f"{t:.3g}" for t, e in zip(totals, stderrs)]
+    ax.bar_label(ends, texts, padding=3, fontsize=9)
+    ax.yaxis.set_inverted(True)
+    room = 1.1 + 0.025 * max(map(len, texts))
+    tidy(ax, **{"xlabel": "bias² + variance", "xlim": (0, room * totals.max())} | settings)
+    if ax is ax.figure.axes[0]:
+        legend(ax, outside=True)
     return ax

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bvlib.diagnosis import Curve, Diagnosis, stderr
+from bvlib.diagnosis import Curve, Diagnosis
 from bvlib.ensemble import EnsembleSplit
 from bvlib.estimators import EstimatorError
 from bvlib.plots.pictures import curves
@@ -65,7 +65,7 @@ def _bars(result: Any, labels: dict[str, str], ax: Axes | None, **settings: Any)
             ecolor=NOISE,
         )
         ax.bar_label(bar, [f"{value:.3g}".replace("inf", "infinite").replace("nan", "undefined")], padding=4)
-    ax.invert_yaxis()
+    ax.yaxis.set_inverted(True)
     ax.margins(x=0.15)
     return tidy(ax, **settings)
 
@@ -146,6 +146,6 @@ def _diagnosis(result: Diagnosis, ax: Any = None, **settings: Any) -> Any:
         x, axis = _axis(curve.values)
         named = {"validation": curve.validation.mean(axis=1), "training": curve.training.mean(axis=1)}
         axis |= {"title": title, "xlabel": curve.parameter.split("__")[-1]}
-        curves(x, named, each, {"validation": stderr(curve.validation)}, **axis | settings)
+        curves(x, named, each, {"validation": curve.stderr}, **axis | settings)
     axes[0].set_ylabel(LOSS_NAMES[result.loss])
     return axes

@@ -35,7 +35,7 @@ def styles(labels: Iterable[str]) -> Iterator[dict[str, Any]]:
     """Line options for each label. Its first word decides; other labels get colours of their own."""
     others, used = cycle(_OTHERS), set()
     for label in labels:
-        known = _BY_FIRST_WORD.get(label.split()[0].rstrip(",").lower())
+        known = _BY_FIRST_WORD.get(label.split()[0].rstrip(",:").lower())
         colour, dashes = known if known and known not in used else next(others)
         used.add(known)
         yield {"color": colour, "linestyle": dashes, "linewidth": 2, "label": label}
@@ -50,11 +50,12 @@ def tidy(ax: Axes, **settings: Any) -> Axes:
     ax.spines[["top", "right"]].set_visible(False)
     ax.title.set_fontsize(11)
     ax.set(**settings)
-    if settings.get("xscale") == "log" and "xticks" not in settings:
-        low, high = ax.get_xlim()
-        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
-        ax.xaxis.set_major_formatter("{x:g}")
-        ax.xaxis.set_minor_formatter("")
+    for name, axis in (("x", ax.xaxis), ("y", ax.yaxis)):
+        if settings.get(f"{name}scale") == "log" and f"{name}ticks" not in settings:
+            low, high = axis.get_view_interval()
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 500 * low else (1,)))
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_formatter("")
     return ax
 
 
@@ -62,7 +63,7 @@ def panels(count: int = 1, rows: int = 1, height: float = 3.3, **options: Any) -
     """A new figure: its axes, or a flat array of them if there are several."""
     import matplotlib.pyplot as plt
 
-    size = (6.4 if count == 1 else 8.4, height * rows)
+    size = (6.4 if count == rows else 8.4, height * rows)
     figure, axes = plt.subplots(
         rows, count // rows, figsize=size, layout="constrained", squeeze=False, **options
     )

@@ -3,6 +3,7 @@ import pytest
 from sklearn.datasets import load_breast_cancer, make_friedman1
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -39,6 +40,14 @@ def test_a_pipeline_on_sorted_string_labels():
         model, X.iloc[order], np.array(["bad", "good"])[y.iloc[order]], "logisticregression__C", [0.1]
     )
     assert result.loss == "zero_one" and 0.01 < result.error < 0.04
+
+
+def test_the_brier_score_takes_any_labels():
+    X, y = bv.Problem(lambda x: x, n=60, labels=True).sample(0)
+    words, numbers = (
+        bv.diagnose(GaussianNB(), X, labels, loss="squared") for labels in (np.array(["a", "b"])[y], y)
+    )
+    assert 0.1 < words.error == numbers.error < 0.25
 
 
 def test_a_model_without_a_dial_gets_the_learning_curve_alone():

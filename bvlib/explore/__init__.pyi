@@ -1,0 +1,13 @@
+from .advanced import boundary as boundary
+from .advanced import dials as dials
+from .advanced import double_descent as double_descent
+from .advanced import free_lunch as free_lunch
+from .advanced import learning_curves as learning_curves
+from .basics import dartboard as dartboard
+from .basics import divisor as divisor
+from .basics import ensemble as ensemble
+from .basics import pointwise as pointwise
+from .basics import polynomials as polynomials
+from .basics import two_points as two_points
+from .explorer import Control as Control
+from .explorer import Explorer as Explorer

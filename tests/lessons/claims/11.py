@@ -1,0 +1,20 @@
+import numpy as np
+
+
+def claims(L):
+    assert len(L.targets) == 2**10 and [error.mean() for error in L.errors.values()] == [0.5] * 3
+    assert list(L.seen[1:5]) == list(L.unseen - 1)
+    for row, winner in zip(L.results.values(), L.models):
+        assert (
+            min(row, key=lambda name: row[name].total) == min(row, key=lambda name: row[name].bias2) == winner
+        )
+    assert (
+        (L.gaps.max(axis=1) < L.bound).all()
+        and (L.bound / L.measured > 5).all()
+        and (L.bound / L.measured < 20).all()
+    )
+    bound = lambda n: np.sqrt(8 / n * np.log(4 * (2 * n + 1) / 0.05))
+    assert bound(74) > 1 > bound(76)
+    smooth = {name: error[L.smooth].mean() for name, error in L.errors.items()}
+    assert min(smooth, key=smooth.get) == "copy the neighbour"
+    assert 0.5 < L.errors["copy the neighbour"][~L.smooth].mean() < 0.55
