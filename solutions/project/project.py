@@ -1,0 +1,203 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Project: diagnose a model of your own
+#
+# After lesson 8. About 90 minutes for the tasks and as long again for your own data, for 20 points.
+#
+# First you build the tools. Then you use the same ideas on a data set of your choice, and argue for a model.
+#
+# **How it works.** Each task asks for one function. Replace `raise NotImplementedError()` with your code, run the
+# cell, then run the `check` cell below it. A check tries your function on practice inputs, and tells you what went wrong
+# if it can. Grading runs the same checks on fresh inputs.
+#
+# - Keep the function's name and the order of its arguments. Lists and arrays are both fine to return.
+# - Tasks are independent. None needs an earlier answer, so if you are stuck, go on.
+# - Do the computing yourself: a function that calls `bvlib` to get its answer earns nothing. You may add cells, and use `bvlib` in them to compare.
+# - Hand in this notebook alone.
+#
+# `model` is an unfitted scikit-learn regressor, which you may refit as often as you like. `X` has shape `(n, p)` and `y` is flat. `fold` gives each row's fold, numbered from 0. Errors are mean squared errors.
+
+# %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
+import numpy as np
+import pandas as pd
+
+import bvlib as bv
+from bvlib.checking import check, progress
+
+# %% [markdown]
+# ## Task 1. Cross-validation (3 points)
+#
+# For each fold in order, fit `model` to the rows of all the other folds. Return two arrays with an entry for each fold: `training`, the error on the rows that were fitted, and `validation`, the error on the fold itself.
+
+# %% nbgrader={"grade": false, "grade_id": "fold_errors-answer", "locked": false, "schema_version": 3, "solution": true}
+def fold_errors(model, X, y, fold):
+    """Return training, validation."""
+    ### BEGIN SOLUTION
+    pairs = []
+    for number in np.unique(fold):
+        squares = (model.fit(X[fold != number], y[fold != number]).predict(X) - y) ** 2
+        pairs.append((squares[fold != number].mean(), squares[fold == number].mean()))
+    return np.transpose(pairs)
+    ### END SOLUTION
+
+# %% nbgrader={"grade": true, "grade_id": "fold_errors", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+check("fold_errors")
+
+# %% [markdown]
+# ## Task 2. The one-standard-error rule (2 points)
+#
+# `errors` has a row for each entry of `values`, and a column for each of $K$ folds. The rows run **from the simplest model to the most flexible**. A row's standard error is its standard deviation, with divisor $K - 1$, over $\sqrt K$. Return three numbers:
+#
+# - `best`, the entry of `values` with the lowest mean error;
+# - `limit`, that mean plus its standard error;
+# - `chosen`, the entry of `values` for the simplest model whose mean error is at most `limit`.
+
+# %% nbgrader={"grade": false, "grade_id": "choose_value-answer", "locked": false, "schema_version": 3, "solution": true}
+def choose_value(values, errors):
+    """Return best, limit, chosen."""
+    ### BEGIN SOLUTION
+    row_means = errors.mean(axis=1)
+    winner = row_means.argmin()
+    ceiling = row_means[winner] + errors[winner].std(ddof=1) / np.sqrt(errors.shape[1])
+    return values[winner], ceiling, values[np.flatnonzero(row_means <= ceiling)[0]]
+    ### END SOLUTION
+
+# %% nbgrader={"grade": true, "grade_id": "choose_value", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+check("choose_value")
+
+# %% [markdown]
+# ## Task 3. A learning curve (2 points)
+#
+# For each size in the list `sizes` and each fold, take the rows outside the fold, in their given order, and fit `model` to the first so many of them. Score it on the whole fold. Return `validation`, an array with an entry for each size: the mean of the folds' errors.
+
+# %% nbgrader={"grade": false, "grade_id": "learning_errors-answer", "locked": false, "schema_version": 3, "solution": true}
+def learning_errors(model, X, y, fold, sizes):
+    """Return validation."""
+    ### BEGIN SOLUTION
+    def error_at(size, number):
+        first_rows = np.flatnonzero(fold != number)[:size]
+        return np.mean((model.fit(X[first_rows], y[first_rows]).predict(X[fold == number]) - y[fold == number]) ** 2)
+
+    return [np.mean([error_at(size, number) for number in np.unique(fold)]) for size in sizes]
+    ### END SOLUTION
+
+# %% nbgrader={"grade": true, "grade_id": "learning_errors", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+check("learning_errors")
+
+# %% [markdown]
+# ## Task 4. Variance from real data (3 points)
+#
+# Each row of `orders` is a shuffle of the row numbers of `X`, of which there is an even number. Its first half and its second half pick two disjoint training sets. Fit `model` to each, and predict at `X_test`. Use the lesson's two unbiased formulas on that
+# **pair** of predictions. Return `bias_plus_noise` and `variance`, averaged over the test rows and the shuffles.
+
+# %% nbgrader={"grade": false, "grade_id": "halves_parts-answer", "locked": false, "schema_version": 3, "solution": true}
+def halves_parts(model, X, y, X_test, y_test, orders):
+    """Return bias_plus_noise, variance."""
+    ### BEGIN SOLUTION
+    twins = np.array([[model.fit(X[half], y[half]).predict(X_test) for half in np.split(order, 2)] for order in orders])
+    left, right = twins[:, 0], twins[:, 1]
+    return np.mean((left - y_test) * (right - y_test)), np.mean((left - right) ** 2) / 2
+    ### END SOLUTION
+
+# %% nbgrader={"grade": true, "grade_id": "halves_parts", "locked": true, "points": 3, "schema_version": 3, "solution": false}
+check("halves_parts")
+
+# %% [markdown]
+# ## Task 5. Is the difference real? (2 points)
+#
+# The lesson gave each model its own error bar, and those overlap even when one model wins on every fold. `errors_a` and `errors_b` are flat arrays with two models' errors on the **same** $K$ folds. Return `gain`, by how much B's mean error is lower than A's, and `stderr`, the standard
+# error of that gain. Use the fact that the folds are shared, treat different folds as independent, and use the divisor $K - 1$.
+
+# %% nbgrader={"grade": false, "grade_id": "paired_gain-answer", "locked": false, "schema_version": 3, "solution": true}
+def paired_gain(errors_a, errors_b):
+    """Return gain, stderr."""
+    ### BEGIN SOLUTION
+    advantage = errors_a - errors_b
+    return advantage.mean(), advantage.std(ddof=1) / np.sqrt(len(advantage))
+    ### END SOLUTION
+
+# %% nbgrader={"grade": true, "grade_id": "paired_gain", "locked": true, "points": 2, "schema_version": 3, "solution": false}
+check("paired_gain")
+
+# %% [markdown]
+# ## Your own data
+#
+# The next three cells are yours to change. They start on the diabetes data, so run them once as they are. Then put a table of your own beside this notebook and load it instead. It needs a numeric target, independent rows, and at least 100 of them.
+#
+# Your file is not handed in, and grading does not need it: the tasks above do not use it, and your instructor reads only what you write below.
+
+# %%
+from sklearn.datasets import load_diabetes
+
+table = load_diabetes(as_frame=True).frame  # yours: pd.read_csv("my-data.csv")
+target = "target"  # the column to predict
+
+table = table.dropna(subset=[target])
+X_mine, y_mine = pd.get_dummies(table.drop(columns=target), dtype=float), table[target]
+X_mine.shape
+
+# %% [markdown]
+# Choose a model, the dial that sets its complexity, and values that run from too rigid to too flexible.
+
+# %%
+from sklearn.impute import SimpleImputer
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+my_model = make_pipeline(SimpleImputer(), StandardScaler(), KNeighborsRegressor(n_neighbors=5))
+dial, settings = "kneighborsregressor__n_neighbors", [70, 40, 20, 10, 5, 2, 1]
+
+diagnosis = bv.diagnose(my_model, X_mine, y_mine, dial, settings)
+diagnosis.plot()
+diagnosis
+
+# %% [markdown]
+# The learning curve is for `my_model` as you set it, so go back and put in the value that you choose. Then paste what this prints into your answer.
+
+# %%
+curve = diagnosis.validation_curve
+print("| setting | training | validation | ± |\n|---|---|---|---|")
+for value, train, valid, error in zip(curve.values, curve.training, curve.validation, curve.stderr):
+    print(f"| {value} | {train.mean():.4g} | {valid.mean():.4g} | {error:.2g} |")
+print(f"\nGain from the last doubling: {diagnosis.gain:.3g} ± {diagnosis.gain_stderr:.2g}. {diagnosis.evidence}")
+
+# %% [markdown]
+# ## Written answer (8 points)
+#
+# In 300 to 500 words and the pasted table, argue for your model. Figures are not kept when the notebook is graded without your file, so put every number that you rely on in the text.
+#
+# | points | for |
+# |---|---|
+# | 1 | describing the data: its source, its rows, the target, and why the rows are independent |
+# | 1 | naming the complexity dial, and which way is more flexible |
+# | 2 | cross-validation scores with their errors, across a range that shows both underfitting and overfitting |
+# | 2 | justifying your choice in terms of bias and variance, with the figures that show each |
+# | 2 | saying whether more data would help and how you know, or why you cannot tell |
+
+# %% [markdown] nbgrader={"grade": true, "grade_id": "written", "locked": false, "points": 8, "schema_version": 3, "solution": true}
+# A full answer on the diabetes data might run as follows. Each of the 442 rows is a different patient, and the target is the progression of the disease after a year. The dial is the number of neighbours, and fewer is more flexible.
+# With one neighbour the training error is zero and the validation error near 6,000, a gap that is all overfitting. With 70 the two errors nearly agree and are slightly above the minimum, so bias is beginning to show. The minimum, near 3,200, lies around 20
+# neighbours, and 40 is within one standard error of it, so I choose 40: little variance is left to remove, and the simpler model is steadier. The last doubling of the data lowered the error by a few percent, about as much as its own uncertainty allows either way,
+# so I cannot promise that another would gain 5%. A linear model already does slightly better, which suggests that most of what remains is noise for these ten features, and that new measurements would help more than new patients.
+
+# %% [markdown]
+# ## Before you hand in
+#
+# Restart the kernel, run all cells, and save. This lists where you stand.
+
+# %%
+progress()
