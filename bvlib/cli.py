@@ -41,7 +41,8 @@ def _release(args: argparse.Namespace) -> None:
 
 def _grade(args: argparse.Namespace) -> None:
     assignment = Course.at(args.course).assignment(args.name)
-    from bvlib.course.grading.command import Options, grade
+    from bvlib.course.grading.command import grade
+    from bvlib.course.grading.options import Options
 
     options = Options(args.path, args.out, args.roster, args.column, args.jobs, args.force, args.unconfined)
     print(grade(assignment, options))

@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import sysconfig
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -45,7 +46,7 @@ def library_digest() -> str:
 def write_whole(path: Path, data: bytes | str) -> None:
     """Write all of it or nothing, so that a killed run leaves no half of a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
+    partial = path.with_name(f".{os.getpid()}-{threading.get_ident()}.partial")
     partial.write_bytes(data.encode("utf-8", "replace") if isinstance(data, str) else data)
     partial.replace(path)
 

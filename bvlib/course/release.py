@@ -55,6 +55,7 @@ class PrepareExercise(NbGraderPreprocessor):
 
         nb.metadata.pop("jupytext", None)  # or JupyterLab would pair the student's copy too
         for cell in nb.cells:
+            cell.id = cell.metadata.get("nbgrader", {}).get("grade_id", cell.id)
             if checked_task(cell):
                 cell.metadata.tags = ["raises-exception"]  # so that Run All goes on past a failed check
             elif "nbgrader" not in cell.metadata and cell.cell_type == "markdown":
@@ -120,23 +121,26 @@ def release(course: Course, names: list[str]) -> list[str]:
         for assignment in assignments:
             generate(assignment, Path(folder))
         for assignment in assignments:
-            _set_aside_work(assignment)
+            _set_aside(assignment, Path(folder) / assignment.name)
             shutil.copytree(Path(folder) / assignment.name, assignment.exercise, dirs_exist_ok=True)
             register(assignment, course.config().CourseDirectory.db_url)
     return [assignment.name for assignment in assignments]
 
 
-def _set_aside_work(assignment: Assignment) -> None:
-    """Someone who answered in exercises/ itself must not lose it."""
-    path = assignment.exercise / assignment.notebook
-    cells = nbformat.read(path, 4).cells if path.exists() else []
-    if any(
-        utils.is_solution(c) and c.metadata.nbgrader.get("checksum") != utils.compute_checksum(c)
-        for c in cells
-    ):
-        kept = assignment.course.grading / "superseded" / f"{path.stat().st_mtime_ns}-{path.name}"
-        write_whole(kept, path.read_bytes())
-        print(f"{path} had been worked in. That version is kept as {kept}.")
+def _set_aside(assignment: Assignment, fresh: Path) -> None:
+    """What does not belong in exercises/ must not reach students, and may be someone's work: keep it."""
+    for path in [path for path in assignment.exercise.rglob("*") if path.is_file()]:
+        name = path.relative_to(assignment.exercise)
+        cells = nbformat.read(path, 4).cells if name == Path(assignment.notebook) else []
+        answers = [cell for cell in cells if utils.is_solution(cell)]
+        worked = any(
+            cell.metadata.nbgrader.get("checksum") != utils.compute_checksum(cell) for cell in answers
+        )
+        if worked or not (fresh / name).exists():
+            kept = assignment.course.grading / "superseded" / f"{path.stat().st_mtime_ns}-{path.name}"
+            write_whole(kept, path.read_bytes())
+            path.unlink()
+            print(f"{path} was not as released. It is kept as {kept}.")
 
 
 BUNDLE_README = """The bias-variance tradeoff

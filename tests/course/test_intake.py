@@ -105,6 +105,14 @@ def test_each_student_gets_their_latest_attempt(intake, system):
     assert staged == dict.fromkeys(students, NEW) and strays == []
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_accents_in_a_zip_that_does_not_name_its_encoding(intake, tmp_path, encoding):
+    name = "José/x.ipynb".encode(encoding)
+    plain = "y" * (len(name) - 8) + "/x.ipynb"
+    (tmp_path / "old.zip").write_bytes(zipped({plain: NEW}).replace(plain.encode(), name))
+    assert intake(tmp_path / "old.zip")[0] == {"José": NEW}
+
+
 def test_lateness_and_the_choice_are_recorded(intake):
     receipts = intake(DOWNLOADS["canvas"][0])[1]
     assert [receipt["late"] for receipt in receipts.values()] == [True, False]

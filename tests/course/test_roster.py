@@ -35,6 +35,10 @@ SHEETS = {
         "Grades,,\n\n" + CANVAS.replace(",3,\n", ",3\n") + ",,,\n",
         {"system": "canvas", "id": "101"},
     ),
+    "ids as decimals, a total": (
+        CANVAS.replace(",101,", ",101.0,") + "Total,,,,,7.5,\n",
+        {"system": "canvas", "id": "101"},
+    ),
     "semicolons": (CANVAS.replace(",", ";").replace(".", ","), {"system": "canvas", "id": "101"}),
 }
 

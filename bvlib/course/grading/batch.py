@@ -1,11 +1,7 @@
 """Autograde many students: their code runs ahead on all cores, and nbgrader records each in turn."""
 
-from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
-from itertools import islice
+from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any
 
 from nbformat import NotebookNode
@@ -20,7 +16,7 @@ from bvlib.course.grading.converter import run_converter
 from bvlib.course.grading.rebuild import Unreadable
 from bvlib.course.grading.records import outcome
 from bvlib.course.layout import CourseError, write_whole
-from bvlib.course.sandbox.supervisor import Sandbox
+from bvlib.course.sandbox.workers import Workers
 
 
 class _RecordOne(Autograde):
@@ -67,49 +63,15 @@ def pending(grader: Grader, config: Config, students: list[str], force: bool) ->
     return found
 
 
-class Workers:
-    """A sandbox and a thread for each core. Made early, so that they load while the keys are computed."""
-
-    def __init__(self, config: Config, count: int) -> None:
-        self.config, self.count, self.stack = config, count, ExitStack()
-        self.idle: SimpleQueue[Sandbox] = SimpleQueue()
-
-    def __enter__(self) -> "Workers":
-        self.pool = self.stack.enter_context(ThreadPoolExecutor(self.count))
-        for _ in range(self.count):  # these close first, which is what stops the threads on an interrupt
-            self.idle.put(self.stack.enter_context(Sandbox(config=self.config)))
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.stack.close()
-
-    def autograde(self, grader: Grader, students: list[str]) -> dict[str, str]:
-        """Returns why nbgrader could not record a student, for any that it could not."""
-        failures, finished = {}, self._run_ahead(grader, iter(students))
-        for student, notebook in tqdm(
-            finished, "Grading", len(students), unit="student", disable=not students
-        ):
-            try:
-                run_converter(_RecordOne(grader, student, notebook, self.config))
-            except CourseError as error:
-                failures[student] = f"nbgrader could not record it: {error}"
-        return failures
-
-    def _run_ahead(self, grader: Grader, waiting: Iterator[str]) -> Iterator[tuple[str, NotebookNode]]:
-        """Only a few at a time, so that memory does not grow with the class."""
-        running: set[Future[tuple[str, NotebookNode]]] = set()
-        while True:
-            more = islice(waiting, 3 * self.count - len(running))
-            running |= {self.pool.submit(self._run, grader, student) for student in more}
-            if not running:
-                return
-            done = wait(running, return_when=FIRST_COMPLETED).done.pop()
-            running.remove(done)
-            yield done.result()
-
-    def _run(self, grader: Grader, student: str) -> tuple[str, NotebookNode]:
-        sandbox = self.idle.get()
+def autograde(grader: Grader, workers: Workers, students: list[str]) -> dict[str, str]:
+    """Returns why nbgrader could not record a student, for any that it could not."""
+    failures = {}
+    finished = workers.map(
+        lambda student, sandbox: (student, grader.grade(grader.read(student), sandbox)), students
+    )
+    for student, notebook in tqdm(finished, "Grading", len(students), unit="student", disable=not students):
         try:
-            return student, grader.grade(grader.read(student), sandbox)
-        finally:
-            self.idle.put(sandbox)
+            run_converter(_RecordOne(grader, student, notebook, workers.config))
+        except CourseError as error:
+            failures[student] = f"nbgrader could not record it: {error}"
+    return failures

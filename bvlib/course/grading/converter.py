@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import traceback
 from typing import Any
 
 from nbgrader.converters import NbGraderException
@@ -28,6 +29,8 @@ def run_converter(converter: Any) -> None:
         converter.start()
     except NbGraderException as error:
         cause = next(filter(None, causes.errors), error)
-        raise CourseError(
-            str(cause) if isinstance(cause, CourseError) else f"{type(cause).__name__}: {cause}"
-        ) from cause
+        if isinstance(cause, CourseError):
+            raise cause from None
+        own = [frame for frame in traceback.extract_tb(cause.__traceback__) if "solutions" in frame.filename]
+        where = f" (at {own[-1].filename}, line {own[-1].lineno})" if own else ""
+        raise CourseError(f"{type(cause).__name__}: {cause}{where}") from cause

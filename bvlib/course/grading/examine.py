@@ -9,7 +9,7 @@ from nbgrader import utils
 
 from bvlib.checking.verdict import Key, Verdict, judge
 from bvlib.course.cells import checked_task, defined_names
-from bvlib.course.sandbox.shell import MOST_PICTURES, MOST_TEXT
+from bvlib.course.sandbox.protocol import MOST_PICTURES, MOST_TEXT
 from bvlib.course.sandbox.supervisor import Result, Sandbox
 
 PROBLEMS = ("undefined", "unanswered", "limit", "error", "borrowed", "form")

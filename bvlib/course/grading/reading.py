@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from bs4 import UnicodeDammit
 from nbformat import NotebookNode
 
 from bvlib.course.grading.rebuild import Cell, Rebuilt, Unreadable, rebuild
@@ -65,8 +66,10 @@ def files_in_zip(archive: zipfile.ZipFile) -> Iterator[File]:
     """Nothing is ever extracted by its own name."""
     for entry in archive.infolist():
         name = entry.filename
-        if not entry.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
-            name = name.encode("cp437").decode("utf-8", "replace")
+        if (
+            not entry.flag_bits & 0x800 and name == entry.orig_filename
+        ):  # macOS writes UTF-8 without saying so
+            name = UnicodeDammit(name.encode("cp437"), ["utf-8", "cp437"]).unicode_markup or name
         name = name.replace("\\", "/").removeprefix("./")
         if not name.endswith("/") and not _is_clutter(name):
             escapes = name.startswith("/") or name[1:3] == ":/" or ".." in name.split("/")

@@ -38,6 +38,11 @@ def _label(text: str) -> str:
     return " ".join(text.casefold().replace("_", " ").split())
 
 
+def _id(text: str) -> str:
+    """Without Brightspace's #, and without what a spreadsheet does to a number: 007 becomes 7 or 7.0."""
+    return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", _label(text.removeprefix("#")))
+
+
 @dataclass
 class Filled:
     data: bytes
@@ -60,7 +65,10 @@ class Roster:
         self.decimal_mark = next(
             (match[1] for match in decimals if match), "," if self.delimiter == ";" else "."
         )
-        self.rows = [row for row in self.rows if self._ids(row) or self._is_person(row)]
+        # A row without an id is a total or a remark, unless the sheet has no ids at all.
+        self.rows = [row for row in self.rows if self._ids(row) and not self.moodle] or [
+            *filter(self._is_person, self.rows)
+        ]
 
     def _table(self) -> tuple[str, list[Field], list[list[Field]]]:
         for delimiter in ",;\t|":
@@ -138,7 +146,7 @@ class Roster:
 
     def _ids(self, row: list[Field], columns: tuple[str, ...] = ID_COLUMNS) -> list[str]:
         cells = [self._cell(row, self.labels.index(label)) for label in columns if label in self.labels]
-        return [_label(cell.removeprefix("#")) for cell in cells if cell.removeprefix("#")]
+        return list(filter(None, map(_id, cells)))
 
     def _name(self, row: list[Field]) -> str:
         for columns in NAME_COLUMNS:
@@ -148,7 +156,7 @@ class Roster:
 
     def _rows_of(self, record: Record) -> list[int]:
         """By the id that the download and the sheet share. Only where there is none, by exact name."""
-        system, known = record.identity.get("system"), _label(record.identity.get("id") or record.student)
+        system, known = record.identity.get("system"), _id(record.identity.get("id") or record.student)
         where = lambda test: [i for i, row in enumerate(self.rows) if test(row)]
         if system == "moodle":
             return where(lambda row: self.moodle and re.findall(r"\d+$", row[0].text) == [known])

@@ -1,8 +1,4 @@
-"""The process in which a student's code runs: it reads a job from its folder and logs each step there.
-
-A step is {"cell": source} or {"task": name, "inputs": [...], "returns": [...], "again": bool}.
-The log has one JSON line when the session is ready, and one for each finished step.
-"""
+"""The process in which a student's code runs: it reads a job from its folder and logs each step there."""
 
 import builtins
 import json
@@ -19,9 +15,9 @@ import psutil
 
 from bvlib.checking.answers import Answer, ask
 from bvlib.course.sandbox.confine import confine
+from bvlib.course.sandbox.protocol import JOB, LOG, WORK
 from bvlib.course.sandbox.shell import OUTPUTS, Shell, start_shell
 
-JOB, LOG, WORK = "job.json", "log.jsonl", "work"
 LARGEST_FILE = 64 * 2**20
 
 

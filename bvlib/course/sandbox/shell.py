@@ -11,8 +11,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from bvlib.checking.answers import describe
-
-MOST_TEXT, MOST_PICTURES = 10_000, 1_000_000  # characters for each cell
+from bvlib.course.sandbox.protocol import MOST_PICTURES, MOST_TEXT
 
 
 class Outputs(io.TextIOBase):

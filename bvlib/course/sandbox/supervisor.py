@@ -20,7 +20,7 @@ from traitlets.config import Configurable
 
 from bvlib.course.layout import PACKAGE, CourseError
 from bvlib.course.sandbox.confine import obstacle, readable
-from bvlib.course.sandbox.session import JOB, LOG, WORK
+from bvlib.course.sandbox.protocol import JOB, LOG, WORK
 
 PASSED_ON = ("PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT", "USERPROFILE")
 ENVIRONMENT = {
