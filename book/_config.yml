@@ -14,6 +14,7 @@ sphinx:
     mathjax_path: mathjax.js
     myst_heading_anchors: 3
     autodoc_typehints: none
+    default_role: code
     html_theme_options:
       navbar_persistent: []  # or the menu does not open on a phone
       use_fullscreen_button: false

@@ -6,7 +6,24 @@ parts:
       - glob: notebooks/*
   - caption: Assignments
     chapters:
-      - glob: exercises/*
-  - caption: Reference
+      # In the order of the lessons that set them. Any other assignment follows.
+{%- for name in assignments %}
+      - file: exercises/{{ name }}
+{%- endfor %}
+  - caption: For review
     chapters:
-      - glob: docs/*
+      - file: summary
+      - file: glossary
+      - file: references
+  - caption: For instructors
+    chapters:
+      - file: docs/teaching
+      - file: docs/grading
+      - file: docs/submissions
+      - file: docs/authoring
+  - caption: The library
+    chapters:
+      - file: docs/library
+      - file: api
+      - file: docs/benchmarks
+      - file: docs/contributing

@@ -7,12 +7,17 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from support import LESSONS, ROOT
 
+from bvlib.course.book import execute
+from bvlib.start import unpaired
+
 PAGES = [
-    "index",
+    *(path.stem for path in sorted(ROOT.glob("book/*.md"))),
+    *(f"docs/{path.stem}" for path in sorted(ROOT.glob("docs/*.md"))),
     *(f"notebooks/{path.stem}" for path in LESSONS),
     *(f"exercises/{path.stem}" for path in sorted(ROOT.glob("exercises/*/*.ipynb"))),
 ]
@@ -89,3 +94,90 @@ def test_no_link_is_broken(site):
             if not link.scheme and not (target.is_relative_to(site) and target.exists() and anchored):
                 broken.append((path.name, link.geturl()))
     assert broken == [] and len(pages) > len(LESSONS)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_accessible_light_and_dark_and_fits_a_phone(visit, name):
+    page, faults = visit(name), []
+    for theme, width in (("light", 1300), ("dark", 390)):
+        page.set_viewport_size({"width": width, "height": 800})
+        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+        page.wait_for_timeout(400)  # for the theme's transitions
+        found = Axe().run(page, context="article").response["violations"]
+        faults += [
+            (theme, v["id"], v["nodes"][0]["html"][:150], v["nodes"][0]["failureSummary"][-250:])
+            for v in found
+            if v["impact"] in ("serious", "critical")
+        ]
+    assert faults == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert all(len(image.get_attribute("alt")) > 40 for image in page.locator("article img").all())
+
+
+def test_a_chapter_is_light(visit, page):
+    sizes = []
+    page.on(
+        "response",
+        lambda r: (
+            sizes.append(int(r.headers["content-length"]))
+            if r.request.resource_type in ("document", "image")
+            else None
+        ),
+    )
+    for lesson in LESSONS:
+        sizes.clear()
+        visit(f"notebooks/{lesson.stem}")
+        assert 50_000 < sum(sizes) < 3_000_000, lesson.name
+
+
+def test_recall_answers_back_and_search_finds_a_lesson(visit):
+    page = visit("notebooks/01-two-ways-to-fail")
+    expect(page.get_by_text("It holds x fixed")).to_be_hidden()
+    page.get_by_text("table.var(axis=0)").press("Enter")
+    expect(page.get_by_text("It holds x fixed")).to_be_visible()
+    expect(visit("search.html?q=Stein").locator("#search-results")).to_contain_text("4. Estimators")
+
+
+def test_the_menu_opens_on_a_phone(visit, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    visit("index").locator("button.primary-toggle:visible").click()
+    expect(page.get_by_role("link", name="Glossary")).to_be_visible()
+
+
+def test_a_lesson_downloads_as_students_get_it(visit):
+    page = visit("notebooks/04-estimators")
+    link = page.locator("a.btn-download-source-button").evaluate("a => a.href")
+    assert page.request.get(link).body() == unpaired(ROOT / "notebooks/04-estimators.ipynb")
+
+
+def test_every_slide_fits_and_has_notes(visit):
+    page = visit("slides/index")
+    page.wait_for_function("Reveal.isReady()")
+    assert page.evaluate("Reveal.getTotalSlides()") > 35 and page.locator("mjx-container svg").count() > 10
+    while True:
+        slide = page.evaluate("""() => {
+            const slide = Reveal.getCurrentSlide();
+            return {text: slide.innerText, height: slide.scrollHeight, width: slide.scrollWidth, notes: Reveal.getSlideNotes()};
+        }""")
+        assert slide["height"] <= 720 and slide["width"] <= 1200 and len(slide["notes"] or "") > 30, slide
+        assert not re.search(r"\\[a-zA-Z(\[]|\$|\{\{", slide["text"])
+        if page.evaluate("Reveal.isLastSlide()"):
+            break
+        page.keyboard.press("ArrowRight")
+
+
+def test_a_rebuild_runs_only_what_changed(tmp_path, monkeypatch, capsys):
+    scripts = [tmp_path / "a.py", tmp_path / "b.py"]
+    monkeypatch.setattr(execute, "run_notebook", lambda notebook, *_, **__: notebook)
+
+    def ran():
+        execute.run_lessons(scripts, tmp_path / "cache")
+        return sorted(re.findall(r"Running (\w)", capsys.readouterr().out))
+
+    for script in scripts:
+        script.write_text("# %%\n1\n")
+    assert (ran(), ran()) == (["a", "b"], [])
+    scripts[1].write_text("# %%\n2\n")
+    assert ran() == ["b"]
+    monkeypatch.setattr(execute, "library_digest", lambda: "another")
+    assert ran() == ["a", "b"]

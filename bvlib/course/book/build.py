@@ -1,47 +1,56 @@
-"""`bvlib book`."""
+"""`bvlib book`: the pages by Jupyter Book, and the lecture by sphinx-revealjs."""
 
 import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
 from bvlib.course.book import pages
+from bvlib.course.book.excerpts import Files
 from bvlib.course.book.execute import run_lessons
 from bvlib.course.layout import Course, CourseError, write_whole
 
 
 def build(course: Course) -> Path:
-    if not find_spec("jupyter_book") or not find_spec("sphinx-mathjax-offline"):
+    if not all(map(find_spec, ("jupyter_book", "sphinx-mathjax-offline", "sphinx_revealjs"))):
         raise CourseError('The book needs more packages. In the checkout, run: pip install -e ".[book]"')
     target = course.root / "book" / "_build"
     lessons = run_lessons(sorted(course.root.glob("notebooks/*.py")), target / "lessons")
-    files = dict(pages.sources(course, lessons))
-    for path in [path for path in (target / "source").rglob("*") if path.is_file()]:
-        if path.relative_to(target / "source").as_posix() not in files:
-            path.unlink()
-    for name, data in files.items():
-        path = target / "source" / name
-        if not path.exists() or path.read_bytes() != data:  # Sphinx rereads what has a new time
-            write_whole(path, data)
+    _mirror(pages.sources(course, lessons), target / "source")
+    _mirror(pages.slides(course, lessons), target / "slides")
 
     shutil.rmtree(target / "html", ignore_errors=True)  # so that nothing withdrawn stays published
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
-    command += [
-        str(target / "source"),
-        "--path-output",
-        str(target.parent),
-        "--warningiserror",
-        "--keep-going",
-        "-q",
-    ]
-    built = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"NO_COLOR": "1"})
-    if built.returncode:
+    book = ["-c", "from jupyter_book.cli.main import main; main()", "build", "source", "--path-output", ".."]
+    deck = ["-m", "sphinx", "-b", "revealjs", "-E", "-d", "slides/.doctrees", "slides", "html/slides"]
+    with ThreadPoolExecutor() as pool:
+        failures = [*filter(None, pool.map(lambda command: _sphinx(command, target), (book, deck)))]
+    if failures:
         shutil.rmtree(target / ".doctrees", ignore_errors=True)  # or the next build would not warn again
-        raise CourseError(
-            f"The book did not build:\n{built.stderr.split('Traceback (most')[0] or built.stderr}"
-        )
+        raise CourseError("\n".join(["The book did not build:", *failures]))
     for name, data in pages.extras(course):
         write_whole(target / "html" / name, data)
     return target / "html" / "index.html"
+
+
+def _mirror(files: Files, folder: Path) -> None:
+    """Make the folder hold just these files. Sphinx rereads only those whose time has changed."""
+    wanted = {folder / name: data for name, data in files}
+    for path in [path for path in folder.rglob("*") if path.is_file() and path not in wanted]:
+        path.unlink()
+    for path, data in wanted.items():
+        if not path.exists() or path.read_bytes() != data:
+            write_whole(path, data)
+
+
+def _sphinx(command: list[str], folder: Path) -> str:
+    """Build with warnings as errors. Returns what went wrong, if anything."""
+    command = [sys.executable, *command, "-W", "--keep-going", "-q"]
+    built = subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, env=os.environ | {"NO_COLOR": "1"}
+    )
+    return (
+        (built.stderr.split("Traceback (most")[0] or built.stderr or built.stdout) if built.returncode else ""
+    )

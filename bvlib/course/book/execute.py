@@ -16,13 +16,13 @@ from nbformat import NotebookNode
 from bvlib.course.layout import CourseError, digest, library_digest, write_whole
 from bvlib.course.pairs import from_script
 
+KERNEL_OPTIONS = ["--log-level=ERROR", "--InlineBackend.figure_format=retina"]  # sharp on slides and phones
+
 
 def run_notebook(notebook: NotebookNode, name: str, **environment: str) -> NotebookNode:
     """Run it in a fresh kernel and an empty folder. An error, or anything on stderr, is a failure."""
     with tempfile.TemporaryDirectory() as folder:
-        client = NotebookClient(
-            notebook, timeout=300, record_timing=False, extra_arguments=["--log-level=ERROR"]
-        )
+        client = NotebookClient(notebook, timeout=300, record_timing=False, extra_arguments=KERNEL_OPTIONS)
         try:
             client.execute(cwd=folder, env=os.environ | environment)
         except CellExecutionError as error:
@@ -40,7 +40,7 @@ def run_lessons(scripts: list[Path], cache: Path) -> dict[str, Path]:
     def run(script: Path) -> Path:
         folder = cache / f"{script.stem}-{digest(script.read_text('utf-8'), library_digest())}"
         if not (folder / "lesson.ipynb").exists():
-            print(f"Running {script.name}", flush=True)
+            print(f"Running {script.name}\n", end="", flush=True)  # one write, as threads share the line
             (folder / "frames").mkdir(parents=True, exist_ok=True)
             environment = {"BVLIB_FRAMES": str(folder / "frames"), "TQDM_DISABLE": "1"}
             notebook = run_notebook(from_script(script), script.name, **environment)

@@ -1,6 +1,5 @@
 """The book's source files, made from book/, docs/, the lessons as they ran, and exercises/."""
 
-from collections.abc import Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -8,17 +7,17 @@ import nbformat
 from nbformat import NotebookNode, v4
 
 from bvlib.checking import PRACTICE
+from bvlib.course.book.excerpts import Files, quoting
 from bvlib.course.layout import Course
 from bvlib.start import unpaired
-
-Files = Iterator[tuple[str, bytes]]
 
 
 def sources(course: Course, lessons: dict[str, Path]) -> Files:
     """Each file by its place in the book. Nothing is read from solutions/."""
     book = course.root / "book"
-    for path in (*book.glob("*.md"), *book.glob("*.yml"), *book.glob("_static/*")):
+    for path in (book / "_config.yml", *book.glob("_static/*")):
         yield path.relative_to(book).as_posix(), path.read_bytes()
+    yield from quoting([book / "_toc.yml", *book.glob("*.md")], lessons, assignments=_in_order(course))
     for path in course.root.glob("docs/*.*"):
         yield f"docs/{path.name}", path.read_bytes()
     for name, folder in lessons.items():
@@ -26,6 +25,14 @@ def sources(course: Course, lessons: dict[str, Path]) -> Files:
         yield from ((f"_static/frames/{path.name}", path.read_bytes()) for path in folder.glob("frames/*"))
     for path in course.root.glob("exercises/*/*.ipynb"):
         yield f"exercises/{path.name}", _assignment(nbformat.read(path, 4), path.stem)
+
+
+def slides(course: Course, lessons: dict[str, Path]) -> Files:
+    folder = course.root / "book" / "slides"
+    yield "conf.py", (folder / "conf.py").read_bytes()
+    yield "_static/slides.css", (folder / "slides.css").read_bytes()
+    yield "_static/explorer.js", (course.root / "book/_static/explorer.js").read_bytes()
+    yield from quoting([folder / "index.md"], lessons)
 
 
 def extras(course: Course) -> Files:
@@ -37,6 +44,12 @@ def extras(course: Course) -> Files:
     for path in course.root.glob("exercises/*/*.ipynb"):
         yield f"_sources/exercises/{path.name}", path.read_bytes()
         yield f"_sources/exercises/{path.stem}/{PRACTICE}", path.with_name(PRACTICE).read_bytes()
+
+
+def _in_order(course: Course) -> list[str]:
+    lessons = "".join(path.read_text("utf-8") for path in sorted(course.root.glob("notebooks/*.py")))
+    names = sorted(path.stem for path in course.root.glob("exercises/*/*.ipynb"))
+    return sorted(names, key=lambda name: len(lessons.partition(f"assignment is `{name}`")[0]))
 
 
 def _lesson(notebook: NotebookNode) -> bytes:
