@@ -51,7 +51,7 @@ if __name__ == "__main__":
         (name, index, task.name)
         for name in args.names
         for index, task in enumerate(load_tasks(Course(ROOT).assignment(name)))
-        if "rng" in task.draw(np.random.default_rng(0))
+        if "rng" in task.draws[0](np.random.default_rng(0))
     ]
     trials = Parallel(-1, return_as="generator", batch_size=1)(
         delayed(trial)(name, index, secret, args.seeds // SECRETS)

@@ -12,7 +12,7 @@ from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold, lear
 
 from bvlib.arguments import examples, parameters_named, require_parameter, whole
 from bvlib.dataset import Dataset
-from bvlib.display import Result, Table, with_error
+from bvlib.display import LOSS_NAMES, Result, Table, setting, with_error
 from bvlib.losses import loss_for
 from bvlib.simulation import require_model_and_source
 
@@ -29,19 +29,28 @@ DIALS: dict[str, list[float]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
+@dataclass(frozen=True, repr=False, eq=False)
+class Curve(Result):
     """Losses indexed [value, split]."""
 
     parameter: str
     values: tuple[Any, ...]
     training: np.ndarray
     validation: np.ndarray
+    loss: str
 
     @property
     def stderr(self) -> np.ndarray:
         """Of the mean validation loss at each value."""
         return stderr(self.validation)
+
+    def table(self) -> Table:
+        rows = [
+            [setting(value), *(with_error(each.mean(), stderr(each).item()) for each in losses)]
+            for value, *losses in zip(self.values, self.training, self.validation)
+        ]
+        title = f"Cross-validated {LOSS_NAMES[self.loss]}, ± one standard error"
+        return Table(title, [self.parameter, "training", "validation"], rows)
 
 
 def stderr(losses: np.ndarray) -> np.ndarray:
@@ -64,12 +73,12 @@ class Diagnosis(Result):
     def table(self) -> Table:
         training, validation = self.learning_curve.training[-1], self.learning_curve.validation[-1]
         cells = {
-            "validation error": with_error(self.error, stderr(validation).item()),
+            f"validation {LOSS_NAMES[self.loss]}": with_error(self.error, stderr(validation).item()),
             "gap to training error": with_error(self.gap, stderr(validation - training).item()),
             "gain from last doubling": with_error(self.gain, self.gain_stderr),
         }
         if dial := self.validation_curve:
-            cells[f"best {dial.parameter}"] = str(dial.values[dial.validation.mean(axis=1).argmin()])
+            cells[f"best {dial.parameter}"] = setting(dial.values[dial.validation.mean(axis=1).argmin()])
         heading = f"Would more data help? {self.more_data.capitalize()}."
         return Table(heading, list(cells), [list(cells.values())], (self.evidence,))
 
@@ -114,9 +123,10 @@ def diagnose(
     # Small training sets may be too few for the model; the verdict needs only half and all.
     needs = parameters_named(model, "n_neighbors") | parameters_named(model, "degree")
     fewest = 2 * max([5, *(value for value in needs.values() if isinstance(value, int))])
+    _require_neighbours(model, most // 2, "The learning curve")
     sizes = [size for size in (most // 8, most // 4) if size >= fewest] + [most // 2, 3 * most // 4, most]
     _, training, validation = learning_curve(model, X, y, train_sizes=sizes, **options)
-    learning = Curve("training size", tuple(sizes), best - training, best - validation)
+    learning = Curve("training size", tuple(sizes), best - training, best - validation, name)
     if not np.isfinite(learning.validation).all():
         raise ValueError(f"{type(model).__name__} predicted NaN or infinity on some fold.")
 
@@ -125,11 +135,19 @@ def diagnose(
         raise ValueError("values need the name of their parameter.")
     parameter, values = _dial(model, parameter, values, most)
     if parameter:
+        for value in values:
+            _require_neighbours(clone(model).set_params(**{parameter: value}), most, "The validation curve")
         training, validation = validation_curve(
             model, X, y, param_name=parameter, param_range=values, **options
         )
-        dial = Curve(parameter, tuple(values), best - training, best - validation)
+        dial = Curve(parameter, tuple(values), best - training, best - validation, name)
     return _verdict(learning, dial, name)
+
+
+def _require_neighbours(model: Any, rows: int, curve: str) -> None:
+    for name, k in parameters_named(model, "n_neighbors").items():
+        if isinstance(k, int) and k > rows:
+            raise ValueError(f"{curve} fits to {rows} of the rows, too few for {name} = {k}. Lower it.")
 
 
 def _shuffled(rows: np.ndarray, labels: np.ndarray | None, rng: np.random.Generator) -> np.ndarray:

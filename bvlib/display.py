@@ -6,6 +6,12 @@ from html import escape
 from textwrap import fill
 from typing import Any
 
+LOSS_NAMES = {"squared": "squared error", "zero_one": "error rate", "log": "log loss"}
+
+
+def setting(value: Any) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
+
 
 def with_error(value: float, stderr: float) -> str:
     """A figure with as many digits as its standard error supports."""

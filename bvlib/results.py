@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from bvlib.display import Result, Table, with_error
+from bvlib.display import Result, Table, setting, with_error
 
 T = TypeVar("T", float, np.ndarray)
 
@@ -130,8 +130,7 @@ class Sweep(Result):
         rows = []
         for value, result in zip(self.values, self):
             median = ["" if result.typical is None else f"{result.typical:.3g}"] if doubtful else []
-            label = f"{value:.4g}" if isinstance(value, float) else str(value)
-            rows.append([label, *result.cells().values(), *median, result.how()])
+            rows.append([setting(value), *result.cells().values(), *median, result.how()])
         # The first sentence of a reason names its kind; the rest is particular to one row.
         kinds = [result.reason.split(". ")[0] + "." for result in doubtful]
         notes = dict.fromkeys([*kinds, *(note for result in self for note in result.notes)])

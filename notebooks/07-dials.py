@@ -15,7 +15,7 @@
 # %% [markdown]
 # # 7. Many dials, one tradeoff
 #
-# Every model has a dial: a number of neighbours, a depth, a penalty, a stopping time. They look unrelated. This lesson turns six of them, and then finds one scale on which they can be compared.
+# Every model has a dial: a number of neighbours, a depth, a penalty, a stopping time. Turning one to hold the fit back is called **regularisation**. This lesson turns seven dials that look unrelated, and then finds one scale on which they can be compared.
 #
 # **After this lesson you can**
 #
@@ -26,7 +26,6 @@
 # Allow 45 minutes. The assignment is `dials`.
 
 # %%
-
 import numpy as np
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.neighbors import KNeighborsRegressor
@@ -53,7 +52,7 @@ x = np.linspace(0, 1, n)
 problem = bv.Problem(f, n=n, noise_sd=sigma, design="grid")
 
 # %% [markdown]
-# Here are three models. One averages the 5 nearest observations, and has no coefficients at all. One is a penalised regression with 20 coefficients. One is a tree with 4 leaves, so it predicts just 4 different values.
+# Here are three models. One averages the 5 nearest observations, and has no coefficients at all. One is a regression with 20 coefficients, and a penalty of 1 on their squares. One is a tree with 4 leaves, so it predicts just 4 different values.
 #
 # **Predict.** Put them in order of variance, lowest first.
 
@@ -69,14 +68,18 @@ neighbours = bv.sweep(KNeighborsRegressor(), problem, "n_neighbors", range(1, 21
 neighbours.plot(xlabel="neighbours k");
 
 # %% [markdown]
-# This dial runs backwards: a *small* $k$ is flexible. The bias comes from neighbours that are not near, so unlike a line's, it shrinks with more data.
+# This dial runs backwards: a *small* $k$ is flexible. The bias comes from neighbours that are not near, so unlike a line's, it shrinks with more data. So does the bias of a fully grown tree, whose leaves get narrower. Their variance stays where it is.
 
 # %%
 denser = bv.sweep(KNeighborsRegressor(10), problem, "n", [40, 160, 640])
 denser
 
+# %%
+grown = bv.sweep(DecisionTreeRegressor(), problem, "n", [10, 40], rounds=400, seed=SEED)
+grown
+
 # %% [markdown]
-# A **kernel smoother** replaces the hard edge of the neighbourhood with weights that fade over a *bandwidth* $h$. To compare such models, write each as a matrix $S$ that takes the observations to the fitted values, $\hat y = Sy$.
+# A **kernel smoother** replaces the hard edge of the neighbourhood with weights that fade over a *bandwidth* $h$. Both are **linear smoothers**: a matrix $S$ takes the observations to the fitted values, $\hat y = Sy$.
 
 # %%
 def knn_matrix(k):
@@ -130,7 +133,7 @@ bv.plots.bars(best);
 # %% [markdown]
 # ## Early stopping and dropout
 #
-# Fit the same features with no penalty, by gradient descent from $\beta = 0$: repeat $\beta \leftarrow \beta + \eta\,\Phi^\top(y - \Phi\beta)$. Each step removes a share $\eta d_j^2$ of what is left of pattern $j$, so after $t$ steps the fit holds
+# Fit the same features with no penalty, by gradient descent from $\beta = 0$: repeat $\beta \leftarrow \beta + \eta\,\Phi^\top(y - \Phi\beta)$. Each step removes a share $\eta d_j^2$ of what is left of pattern $j$, and we take $\eta$ small enough to keep every share below 1. So after $t$ steps the fit holds
 #
 # $$1 - (1 - \eta d_j^2)^t$$
 #
@@ -146,6 +149,8 @@ y, beta = f(x) + rng.normal(0, sigma, n), np.zeros(20)
 for _ in range(25):
     beta += eta * Phi.T @ (y - Phi @ beta)
 print("the formula matches the loop:", np.allclose(Phi @ beta, stopping_matrix(25) @ y))
+for steps in (5, 25, 125):
+    print("{} steps: bias² {:.4f}, variance {:.4f}".format(steps, *parts(stopping_matrix(steps))))
 
 # %% [markdown]
 # **Dropout** zeroes each feature of each example with probability $q$ during training, and scales the survivors by $1/(1 - q)$. That leaves a prediction's mean alone and gives it a variance. So, by bias² + variance once more, the expected training loss is
@@ -161,6 +166,13 @@ losses = ((y - dropped @ beta) ** 2).sum(axis=1)
 penalised = ((y - Phi @ beta) ** 2).sum() + q / (1 - q) * (Phi**2).sum(axis=0) @ beta**2
 print(f"with dropout {losses.mean():.2f} ± {losses.std() / np.sqrt(5000):.2f}, by the formula {penalised:.2f}")
 
+# %%
+def dropout_matrix(q):
+    return Phi @ np.linalg.solve(Phi.T @ Phi + q / (1 - q) * np.diag((Phi**2).sum(axis=0)), Phi.T)
+
+for rate in (0.02, 0.1, 0.5):
+    print("dropout {}: bias² {:.4f}, variance {:.4f}".format(rate, *parts(dropout_matrix(rate))))
+
 # %% [markdown]
 # ## Degrees of freedom
 #
@@ -168,7 +180,7 @@ print(f"with dropout {losses.mean():.2f} ± {losses.std() / np.sqrt(5000):.2f}, 
 #
 # $$\text{df} = \frac{1}{\sigma^2} \sum_i \operatorname{Cov}(\hat y_i, y_i).$$
 #
-# For $\hat y = Sy$ that covariance is $\sigma^2 S_{ii}$, so df is the trace of $S$. It is $p$ for least squares, $n/k$ for k-NN, and $\sum_j d_j^2/(d_j^2 + \lambda)$ for ridge. Now all the dials fit on one axis.
+# For $\hat y = Sy$ that covariance is $\sigma^2 S_{ii}$, so df is the trace of $S$. It is $p$ for least squares, $n/k$ for k-NN, and $\sum_j d_j^2/(d_j^2 + \lambda)$ for ridge. Now any dials can share one axis. Here are four.
 
 # %% alt="Expected test error against effective degrees of freedom for k-NN, a kernel, ridge and early stopping. All four fall steeply, reach a minimum between about 7 and 15 degrees of freedom, and then rise together."
 families = {"k-NN": [knn_matrix(k) for k in range(1, 21)],
@@ -219,26 +231,31 @@ followed = (fitted * flat).sum(axis=1) / sigma**2
 print(f"at most 4 leaves, and {followed.mean():.1f} ± {followed.std() / np.sqrt(1500):.1f} degrees of freedom")
 
 # %% [markdown]
-# The search costs more than the leaves themselves, so a $C_p$ that counted leaves would be far too hopeful. Here is the tree's own dial, and then the answer to the puzzle.
+# The search costs more than the leaves themselves, so a $C_p$ that counted leaves would be far too hopeful. Here is the tree's own dial.
 
 # %% alt="Error against tree depth. Bias squared falls to nothing by depth 4. Variance climbs, with a bump at depth 2, toward the level of the noise, and the total is lowest at depth 3."
 depths = bv.sweep(DecisionTreeRegressor(), problem, "max_depth", range(1, 9), rounds=400, seed=SEED)
 depths.plot(xlabel="tree depth");
+
+# %% [markdown]
+# The bump at depth 2 is the search at work: four leaves can be placed on this wave in several ways that are nearly as good, and the noise picks among them. With eight leaves the choice matters less, and bias and variance *both* fall. Now for the puzzle.
 
 # %%
 print(f"5-NN {neighbours[4].variance:.3f}   ridge with λ = 1 {ridge[12].variance:.3f}"
       f"   tree with 4 leaves {depths[1].variance:.3f} ± {depths[1].stderr.variance:.3f}")
 
 # %% [markdown]
-# With a penalty of 1, the model with 20 coefficients varies least, and the one with 4 values varies most. Counting parameters does not measure flexibility.
+# The model with 20 coefficients varies least, and the one with 4 values varies most. Counting parameters does not measure flexibility.
 
 # %% [markdown]
 # ## Takeaways
 #
-# - More neighbours, a wider kernel, a shallower tree, a larger penalty, fewer steps and more dropout all trade variance for bias.
+# - More neighbours, a wider kernel, a shallower tree, a larger penalty, fewer steps and more dropout usually trade variance for bias.
 # - Effective degrees of freedom measure how much a fit follows its own noise. For a linear smoother they are the trace of $S$.
-# - Test error exceeds training error by $2\sigma^2\,\text{df}/n$ on average.
+# - At the training inputs, test error exceeds training error by $2\sigma^2\,\text{df}/n$ on average.
 # - Searching for a model uses degrees of freedom too.
+#
+# **Sources.** C. Mallows (1973), "Some comments on Cp". B. Efron (1986), "How biased is the apparent error rate of a prediction rule?". S. Wager, S. Wang and P. Liang (2013), "Dropout training as adaptive regularization".
 
 # %% [markdown]
 # ## Recall
@@ -263,13 +280,13 @@ print(f"5-NN {neighbours[4].variance:.3f}   ridge with λ = 1 {ridge[12].varianc
 # <details><summary>2</summary><b>No.</b> That is least squares, with no penalty.</details>
 # <details><summary>10/13</summary><b>No.</b> Each pattern is shrunk by its own factor, and the factors are then added.</details>
 #
-# **4.** A fit to 50 points has a training error of 3 and 10 degrees of freedom, and $\sigma^2 = 5$. What is $C_p$?
+# **4.** A least-squares fit to 50 points has a training error of 3 and 10 degrees of freedom, and $\sigma^2 = 5$. What is $C_p$?
 #
 # <details><summary>4</summary><b>No.</b> That adds the variance once. Training error is too low by that much, and test error higher by as much again.</details>
 # <details><summary>5</summary><b>Yes.</b> It is 3 + 2 × 5 × 10/50.</details>
 # <details><summary>8</summary><b>No.</b> The noise is in the training error already.</details>
 #
-# **5.** You try 100 features, keep the best 3, and fit those by least squares. How many degrees of freedom have you used?
+# **5.** You try 100 features, none clearly useful, keep the best 3, and fit those by least squares. How many degrees of freedom have you used?
 #
 # <details><summary>3</summary><b>No.</b> That would hold had you chosen them before seeing y.</details>
 # <details><summary>More than 3</summary><b>Yes.</b> The chosen features are the ones that best matched the noise.</details>

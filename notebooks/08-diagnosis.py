@@ -44,11 +44,12 @@ rng = np.random.default_rng(SEED)
 # %% [markdown]
 # ## A puzzle
 #
-# Here are 100 points from each of two worlds. In one, the truth is a line and the rest is noise. In the other there is no noise at all: the truth has a ripple, too fine for 100 points to show.
+# Here are 100 points from each of two worlds. In one, the truth is a line and the rest is noise. In the other there is no noise at all: the truth is a line plus a million tiny steps, each of a fixed height.
 
 # %% alt="Two scatter plots that look alike: points spread in an even band around a rising line."
+steps = np.random.default_rng(1).uniform(-0.5, 0.5, 10**6)  # part of the truth: the same in every sample
 x = rng.random(100)
-worlds = {"world A": 2 * x + rng.uniform(-0.5, 0.5, 100), "world B": 2 * x + (5000 * x % 1 - 0.5)}
+worlds = {"world A": 2 * x + rng.uniform(-0.5, 0.5, 100), "world B": 2 * x + steps[(x * 10**6).astype(int)]}
 for ax, (name, y) in zip(bv.plots.panels(2, sharey=True), worlds.items()):
     bv.plots.curves([0, 1], {"fitted line": np.polyval(np.polyfit(x, y, 1), [0, 1])}, ax, points=(x, y), title=name, xlabel="x", ylabel="y")
 
@@ -146,9 +147,9 @@ for ax, (name, result) in zip(bv.plots.panels(2, sharey=True), {"80-NN": stiff, 
 linear
 
 # %% [markdown]
-# For ridge, the two curves have nearly met. A linear model's training error rises toward its limit, and its validation error falls toward the same limit, so the gap bounds what more rows could gain: about a twentieth at most. The measured gain is too uncertain to call, so the verdict is "cannot tell", with the reason.
+# For ridge, the two curves have nearly met. A linear model's training error rises toward its limit, and its validation error falls toward the same limit, so little is left to gain: by lesson 3, about $\sigma^2 p/n$, which is some 3% of the error here. The *measured* gain is too uncertain to confirm that, so the verdict is "cannot tell", with the reason.
 #
-# The k-NN curve carries a warning. Its gap is small too, and it is still improving, because with more rows the 80 nearest are nearer. More data lowers the *bias* of k-NN and of trees. Trust the slope of the validation curve, and not the gap alone.
+# The k-NN curve carries a warning. Its gap is small too, and it is still improving, because with more rows the 80 nearest are nearer. More data lowers the *bias* of k-NN and of fully grown trees. Trust the slope of the validation curve, and not the gap alone.
 #
 # | symptom | diagnosis | remedy |
 # |---|---|---|

@@ -115,7 +115,7 @@ compare(log, -np.log(np.where(y, table, 1 - table)))
 # %% [markdown]
 # ## The error rate does not add up
 #
-# Under **0-1 loss** the model names a class, and is right or wrong. Its central prediction is the **majority vote** over training sets. Following Domingos, call it *biased* at $x$ if that vote is not the likelier class, and let the *variance* $v$ be the probability that
+# Under **0-1 loss** the model names one of our two classes, and is right or wrong. Its central prediction is the **majority vote** over training sets. Following Domingos, call it *biased* at $x$ if that vote is not the likelier class, and let the *variance* $v$ be the probability that
 # one fit differs from the vote.
 #
 # Naming the less likely class raises the error from $\min(f, 1 - f)$ to $\max(f, 1 - f)$, which is more by $|2f - 1|$. An unbiased model does that with probability $v$, and a biased one with probability $1 - v$:
@@ -133,13 +133,16 @@ print()
 compare({"Bayes error": bayes, "excess": abs(2 * f(x) - 1) * np.where(biased, 1 - v, v)}, votes != y)
 
 # %% [markdown]
-# The plain sum is too high, and the formula is right. So the Bayes error is not "$\sigma^2$ under another name". It is a floor, but there is no sum of three parts for it to be a term of. Variance is cheap where the classes are nearly tied, and **where the model is biased,
+# The plain sum is too high, and the formula is right. So the Bayes error is not "$\sigma^2$ under another name". It is a floor, but adding a bias and a variance to it does not give the error. Variance is cheap where the classes are nearly tied, and **where the model is biased,
 # variance helps**: to stray from a wrong vote is to be right. In the puzzle, A errs with probability 0.8, and B with $0.2 + 0.6 \times 0.6 = 0.56$.
 
 # %% [markdown]
 # ## The same with bvlib
 #
-# `variance_effect` is what the variance adds to the error rate. For a logistic regression, which can draw only one boundary, let us look at it along $x$ on a problem that needs several.
+# To get parts that do add up, `bvlib` reports what each one *costs*. Its `bias` is the vote's error above the Bayes error: $|2f - 1|$ where the vote is wrong, and zero elsewhere. Its `variance_effect` is the rest, $\pm|2f - 1|\,v$.
+# That is no variance, for it depends on the truth and can be negative.
+#
+# Our k-NN was hardly ever biased, so take a stiffer model. *Logistic regression* fits an S-shaped probability, and can draw only one boundary. Here it is on a problem that needs several.
 
 # %% alt="The parts of a logistic regression's error rate along x. Where its usual vote is wrong, the bias is large and the effect of variance dips below zero. Elsewhere that effect is positive."
 wavy = bv.Problem(lambda x: f(2 * x), n=40, labels=True)
@@ -204,10 +207,10 @@ print(f"best unscaled F1 at any k: {unscaled.mean(axis=1).max():.3f}")
 #
 # - The Bayes error is the floor for the error rate.
 # - The Brier score and the log loss are each bias + variance + noise, around the ordinary and the geometric mean.
-# - The error rate is not such a sum. Variance hurts where the usual vote is right, and helps where it is wrong.
-# - A classifier needs only to be on the right side of one half, so it can survive badly biased probabilities.
+# - The error rate is not such a sum. With two classes, variance hurts where the usual vote is right, and helps where it is wrong.
+# - A classifier needs only to be on the right side of one half, so it can survive badly biased probabilities. Judge it by the error rate if only the class is used, and by the Brier score or log loss if the probability is.
 #
-# **Sources.** P. Domingos (2000), "A unified bias-variance decomposition". T. Heskes (1998), "Bias/variance decompositions for likelihood-based estimators". The Wisconsin breast-cancer data are by W. Wolberg, O. Mangasarian and W. Street, as shipped with scikit-learn.
+# **Sources.** P. Domingos (2000), "A unified bias-variance decomposition". G. James (2003), "Variance and bias for general loss functions". T. Heskes (1998), "Bias/variance decompositions for likelihood-based estimators". The Wisconsin breast-cancer data are by W. Wolberg, O. Mangasarian and W. Street, as shipped with scikit-learn.
 
 # %% [markdown]
 # ## Recall

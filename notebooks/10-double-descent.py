@@ -28,8 +28,7 @@
 # %%
 import numpy as np
 from sklearn.datasets import load_diabetes
-from sklearn.linear_model import LinearRegression
-from sklearn.preprocessing import scale
+from sklearn.linear_model import LinearRegression, Ridge
 
 import bvlib as bv
 
@@ -73,7 +72,7 @@ print(*(f"p = {p}: median error {medians[p]:.2f}" for p in (5, 40, 80)), sep="\n
 # %% [markdown]
 # ## The exact curve
 #
-# To a model with $p$ features, the features left out are more noise. Let $r^2$ be the signal in its own features, and $s^2 = \sigma^2 + 1 - r^2$ all the rest. We quote two results about normal random matrices. Below the threshold, for $p < n - 1$, least squares is unbiased for its own coefficients, and
+# To a model with $p$ features, the features left out are more noise. Let $r^2$ be the signal in its own features, and $s^2 = \sigma^2 + 1 - r^2$ all the rest. Then the test error is bias² + variance + $s^2$. We quote two results about normal random matrices. Below the threshold, for $p < n - 1$, least squares is unbiased for its own coefficients, and
 #
 # $$\text{variance} = s^2 \frac{p}{n - p - 1}.$$
 #
@@ -111,14 +110,14 @@ print("typical smallest singular value:", *(f"p = {p}: {value:.2f}" for p, value
 # %% [markdown]
 # ## Random features
 #
-# A step toward a neural network: pass the inputs through $p$ hidden units with random, frozen weights, and fit only the output layer. We train on 60 of the diabetes patients, and test on the rest.
+# A step toward a neural network: pass the inputs through $p$ hidden units with random, frozen weights, and fit only the output layer. We train on 60 of the diabetes patients, and test on the rest. The target is standardised, so guessing its mean scores about 1.
 
 # %%
-X, y = map(scale, load_diabetes(return_X_y=True))
+patients, progression = load_diabetes(return_X_y=True)
 
 def network_errors(p, penalties):
-    order = rng.permutation(len(y))
-    train, test = order[:60], order[60:]
+    train, test = np.split(rng.permutation(len(patients)), [60])
+    X, y = ((a - a[train].mean(axis=0)) / a[train].std(axis=0) for a in (patients, progression))
     hidden = np.maximum(0, X @ rng.normal(size=(10, p)) + rng.normal(size=p)) / np.sqrt(10 * p)
     U, d, Vt = np.linalg.svd(hidden[train], full_matrices=False)
     fits = [Vt.T @ (d / (d**2 + penalty) * (U.T @ y[train])) for penalty in penalties]
@@ -131,7 +130,7 @@ bv.plots.curves(widths, {"minimum norm": bare, "ridge, λ = 1": penalised}, xsca
                 xlabel="hidden units p", ylabel="median test error");
 
 # %% [markdown]
-# The peak is there on real data, at $p = n$. And **ridge removes it**: it replaces the factor $1/d$ by $d/(d^2 + \lambda)$, which cannot blow up. On these noisy data the penalised network also beats every interpolating one. The peak is a symptom of too little regularisation.
+# The peak is there on real data, at $p = n$. And **ridge removes it**: it replaces the factor $1/d$ by $d/(d^2 + \lambda)$, which cannot blow up. The peak is a symptom of too little regularisation. Notice too that the second descent need not beat the first: on these noisy data, the widest interpolating network loses to one with a dozen units, and to every wide penalised one.
 
 # %% [markdown]
 # ## Explore
@@ -144,7 +143,7 @@ bv.explore.double_descent(beta, n, sigma)
 # %% [markdown]
 # ## What is held fixed
 #
-# The total error is a plain fact. Its split depends on what you imagine being redrawn. At $p = 80$, keep one set of training inputs, and redraw only the noise.
+# The expected error is a plain fact. Its split depends on what you imagine being redrawn. At $p = 80$, keep one set of training inputs, and redraw only the noise. The result depends on the set, so we average it over 200 of them.
 
 # %% alt="Two stacked bars of nearly equal length. With the inputs redrawn, the error is about half bias squared and half variance. With the inputs fixed it is almost all bias squared."
 redrawn = exact[-1]
@@ -173,6 +172,10 @@ bv.plots.curves(sizes, {"total": growing.column("total")}, xlabel="training poin
 # %% [markdown]
 # Going from 60 points to 77 raises the error from 0.42 to 1.62, and the curve passes through infinity between 77 and 83. More data has weakened the shrinkage that was protecting us. A well-chosen ridge penalty cures this too.
 
+# %%
+cured = bv.sweep(Ridge(80 * sigma**2, fit_intercept=False), seen_by(80), "n", [60, 70, 80, 90], seed=SEED)
+cured
+
 # %% [markdown]
 # ## Where to read on
 #
@@ -194,9 +197,9 @@ print("gradient descent found the minimum norm:", np.allclose(descended, np.lina
 # - The test error of unpenalised least squares peaks where the model can only just interpolate. The peak is variance.
 # - Beyond it, the minimum norm acts as shrinkage, and the error can fall again.
 # - Ridge removes the peak.
-# - The split into bias and variance depends on what is redrawn. The total does not.
+# - The split into bias and variance depends on what is redrawn. The total, averaged over everything, does not.
 #
-# **Sources.** M. Belkin, D. Hsu and J. Xu (2020), "Two models of double descent for weak features". T. Hastie, A. Montanari, S. Rosset and R. Tibshirani (2022), "Surprises in high-dimensional ridgeless least squares interpolation". A. Jacot, F. Gabriel and C. Hongler (2018), "Neural tangent kernel".
+# **Sources.** M. Belkin, D. Hsu, S. Ma and S. Mandal (2019), "Reconciling modern machine-learning practice and the classical bias-variance trade-off". M. Belkin, D. Hsu and J. Xu (2020), "Two models of double descent for weak features". T. Hastie, A. Montanari, S. Rosset and R. Tibshirani (2022), "Surprises in high-dimensional ridgeless least squares interpolation". A. Jacot, F. Gabriel and C. Hongler (2018), "Neural tangent kernel".
 
 # %% [markdown]
 # ## Recall

@@ -94,12 +94,12 @@ for ax, (truth, row) in zip(bv.plots.panels(3, rows=3, height=1.8, sharex=True),
     bv.plots.bars(row, ax, title=truth, xlim=(0, 0.55))
 
 # %% [markdown]
-# Each wins where its assumptions are true, and it wins mostly by having less bias². Choosing a model is a claim about the world.
+# Each wins where its assumptions are true, and there it has the least bias². Choosing a model is a claim about the world.
 
 # %% [markdown]
 # ## A guarantee for every truth
 #
-# Something *can* be promised whatever the truth is: not that the test error will be small, but that it will be close to the training error. Suppose that a family of classifiers can label $n$ points in at most $m(n)$ ways. The **Vapnik-Chervonenkis bound**, in the form that *Learning From Data* gives,
+# Something *can* be promised whatever the truth is: not that the test error will be small, but that it will be close to the training error. One assumption remains: the training points are independent draws from the same distribution as the test points. Suppose that a family of classifiers can label $n$ points in at most $m(n)$ ways. The **Vapnik-Chervonenkis bound**, in the form that *Learning From Data* gives,
 # says that with probability at least $1 - \delta$ over the training set, every classifier in the family has
 #
 # $$\text{test error} \le \text{training error} + \sqrt{\frac{8}{n} \ln \frac{4\,m(2n)}{\delta}} .$$
@@ -121,19 +121,19 @@ sizes = np.array([10, 30, 100, 300, 1000, 3000, 10_000])
 gaps = np.array([[gap(n) for _ in range(400)] for n in sizes])
 bound = np.sqrt(8 / sizes * np.log(4 * (2 * sizes + 1) / 0.05))
 
-# %% alt="The VC bound and the measured gap against training size, on logarithmic axes. Both fall steadily, and the bound stays about ten times above the 95th percentile of the measured gap."
+# %% alt="The VC bound and the measured gap against training size, on logarithmic axes. Both fall steadily, and the bound stays far above the 95th percentile of the measured gap."
 measured = np.quantile(gaps, 0.95, axis=1)
 bv.plots.curves(sizes, {"VC bound, δ = 0.05": bound, "measured, 95th percentile": measured},
                 xscale="log", yscale="log", xlabel="training size n", ylabel="test error less training error");
 
 # %% [markdown]
-# The bound is true, and has about the right slope, and it is some ten times too large. Below about 75 points it exceeds 1 and says nothing. That is the price of covering the **worst case**: every distribution, every classifier in the family, and all but the unluckiest samples.
+# The bound is true, and has about the right slope, and it is too large by a factor of the order of ten. Below about 75 points it exceeds 1 and says nothing. That is the price of covering the **worst case**: every distribution, every classifier in the family, and all but the unluckiest samples.
 #
 # | | VC analysis | bias and variance |
 # |---|---|---|
 # | gives | an upper bound | an identity |
 # | over training sets | nearly all of them | the average |
-# | needs to know | only the family | the truth, the inputs and the algorithm |
+# | needs to know | the family, and that the draws are independent | the truth, the inputs and the algorithm |
 # | can be computed in practice | yes, and is loose | only in part |
 # | the cost of flexibility appears as | the square root | variance |
 #
@@ -171,7 +171,7 @@ for name, error in errors.items():
 # | bias² | a more flexible model, a weaker penalty, boosting | usually more variance |
 # | variance | a stiffer model, a stronger penalty, early stopping | usually more bias |
 # | variance | bagging | computing, and a little bias |
-# | variance, and the bias of k-NN or trees | more data | collecting it |
+# | the variance of a model of fixed size; the bias of k-NN or a fully grown tree | more data | collecting it |
 # | both | a model that suits the truth | knowing something about it |
 # | noise | new features, better measurement | collecting them |
 
@@ -183,13 +183,13 @@ for name, error in errors.items():
 # | Bias² is $(\bar f - y)^2$, and then you add $\sigma^2$ | It is measured against $f$. Against $y$ it already holds the noise | 2 |
 # | A line underestimates an arch at its edges | It overestimates there, and underestimates the middle | 1 |
 # | A degree 15 fit to 30 random points has a variance of so much | It is infinite; the printed figure depends on the seed | 3 |
-# | An overfitted model has about zero training error | It has about $\sigma^2(1 - p/n)$ | 3 |
+# | Degree 15 on 30 points has about zero training error | It has about $\sigma^2(1 - p/n)$, nearly half of the noise | 3 |
 # | A high degree always explodes | Not with enough evenly spaced points | 3 |
 # | Complexity always lowers bias, and the two cannot fall together | That is usual along one dial, and no law | 3, 5 |
 # | Unbiased is best | A little shrinkage lowers the MSE | 4 |
 # | The average fit is the best fit in the family | It depends on the training size too | 5 |
 # | Bagging leaves bias alone and divides variance by $B$ | Bias moves a little, and variance stops at a floor | 6 |
-# | More data never changes bias | It does for k-NN and trees | 5, 7 |
+# | More data never changes bias | It does for k-NN and fully grown trees | 5, 7 |
 # | Spread across folds is the model's variance | It is mostly the luck of the test rows | 8 |
 # | The Bayes error is $\sigma^2$ under another name | It is a floor, but 0-1 loss has no such sum | 9 |
 # | More parameters always mean more variance | Not past the interpolation threshold | 10 |

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-MOST_VALUES = 20_000
+MOST_VALUES, MOST_PRINTED = 20_000, 1500
 
 # {"parts": [one nested list for each returned value]} or {"problem": a kind, "text": a sentence}
 Answer = dict[str, Any]
@@ -57,8 +57,11 @@ class _Borrowed(BaseException):
     """Not an Exception, so that a student's `except Exception` does not hide it."""
 
 
-class _Discard(io.StringIO):
+class Printed(io.StringIO):
+    """Keeps only the start of what is printed, which may be a line for each of many rounds."""
+
     def write(self, text: str) -> int:
+        super().write(text[: max(0, MOST_PRINTED - self.tell())])
         return len(text)
 
 
@@ -76,14 +79,19 @@ def _watchers() -> list[list[str]]:
     return watchers
 
 
-def ask(function: Callable[..., Any] | None, inputs: Mapping[str, Any], returns: list[str]) -> Answer:
+def ask(
+    function: Callable[..., Any] | None,
+    inputs: Mapping[str, Any],
+    returns: list[str],
+    printed: Printed | None = None,
+) -> Answer:
     if not callable(function):
         return _problem("undefined", "There is no function of this name. Run the cell that defines it.")
     arguments = decode(inputs)
     borrowed: list[str] = []
     _watchers().append(borrowed)
     try:
-        with warnings.catch_warnings(), redirect_stdout(_Discard()), redirect_stderr(_Discard()):
+        with warnings.catch_warnings(), redirect_stdout(printed or Printed()), redirect_stderr(Printed()):
             warnings.simplefilter("ignore")
             answer = as_answer(function(*arguments), returns)
     except NotImplementedError:

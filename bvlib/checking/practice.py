@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
-from bvlib.checking.answers import ask
+from bvlib.checking.answers import Printed, ask, decode
 from bvlib.checking.verdict import Key, Verdict, judge
 
 PRACTICE = "practice.json"
@@ -38,17 +38,29 @@ def _passing(tasks: dict[str, Key], namespace: dict[str, Any]) -> list[str]:
     return [name for name in tasks if name in current and current[name].passed]
 
 
+def _known(name: Any, tasks: dict[str, Key]) -> str:
+    if (name := getattr(name, "__name__", name)) not in tasks:
+        raise NotYet(f"There is no task {name!r} here. The tasks are: {', '.join(tasks)}.")
+    return name
+
+
+def practice_inputs(name: str) -> list[Any]:
+    """Arguments to look at, or to try your function on: `f(*practice_inputs("f"))`."""
+    tasks = _tasks()
+    return decode(tasks[_known(name, tasks)]["cases"][0]["inputs"])
+
+
 def check(name: str) -> None:
     """Run your function of that name on practice inputs. Says that it is right, or what is wrong."""
-    tasks, namespace = _tasks(), sys._getframe(1).f_globals
-    name = getattr(name, "__name__", name)
-    if name not in tasks:
-        raise NotYet(f"There is no task {name!r} here. The tasks are: {', '.join(tasks)}.")
+    tasks, namespace, printed = _tasks(), sys._getframe(1).f_globals, Printed()
+    name = _known(name, tasks)
     key, function = tasks[name], namespace.get(name)
-    verdict = judge(key, [ask(function, case["inputs"], key["returns"]) for case in key["cases"]])
+    verdict = judge(key, [ask(function, case["inputs"], key["returns"], printed) for case in key["cases"]])
     _checked[name] = function, verdict
     so_far = f"Passed so far: {len(_passing(tasks, namespace))} of {len(tasks)} tasks."
     if not verdict.passed:
+        if printed.getvalue():
+            print(f"Your function printed, from the start:\n{printed.getvalue().rstrip()}")
         raise NotYet(f"✗ {name}: {verdict.text}\n{so_far}")
     print(f"✓ {name} is right. {so_far}")
 

@@ -86,6 +86,6 @@ def _finding(name: str, part: np.ndarray, want: dict[str, Any]) -> str:
     if (abs(got + value) <= tolerance).all():
         return f"`{name}` has the wrong sign"
     if (got < 0).any() and (value > tolerance).all():
-        return f"`{name}` is negative, which it should not be"
+        return f"`{name}` is negative, and should be positive"
     way = "too high" if not low else "too low" if not high else "off, both ways,"
     return f"`{name}` is {way}" + (f" in {high + low} of its {got.size} entries" if got.shape else "")

@@ -16,7 +16,6 @@ from bvlib.course.layout import Assignment, CourseError, digest, library_digest,
 from bvlib.course.tasks import ERRORS, Near, Task, Unsuitable, generator, pointer
 
 PRACTICE_SEED = 0
-CASES = 2
 RUNS = 10  # of each simulated mistake, to learn how widely it lands
 ROUNDING = 2e-4  # relative; enough for float32
 
@@ -50,7 +49,7 @@ def make_key(task: Task, seed: int) -> Key:
     rng = np.random.default_rng([seed, zlib.crc32(task.name.encode())])
     for _ in range(12):
         try:
-            cases, caught = zip(*(_case(task, rng) for _ in range(CASES)))
+            cases, caught = zip(*(_case(task, encode(draw(rng)), rng) for draw in task.draws))
         except Unsuitable as error:
             why = f"its reference found the inputs unsuitable: {error}"
             continue
@@ -66,9 +65,8 @@ def reseeded(inputs: dict[str, Any], rng: np.random.Generator) -> dict[str, Any]
     return inputs | encode({"rng": generator(rng)}) if "rng" in inputs else inputs
 
 
-def _case(task: Task, rng: np.random.Generator) -> tuple[dict[str, Any], list[bool]]:
+def _case(task: Task, inputs: dict[str, Any], rng: np.random.Generator) -> tuple[dict[str, Any], list[bool]]:
     """One case, and whether it tells each known mistake from the right answer."""
-    inputs = encode(task.draw(rng))
     reference = task.reference(*decode(inputs))
     right = []
     for part in [reference] if len(task.returns) == 1 else reference:

@@ -21,6 +21,8 @@ __all__ = [
     "within",
 ]
 
+Draw = Callable[[np.random.Generator], Mapping[str, Any]]
+
 ERRORS = 6  # standard errors allowed: a right answer misses by more about once in a hundred million
 
 
@@ -81,7 +83,7 @@ def generator(rng: np.random.Generator) -> Code:
 @dataclass
 class Task:
     reference: Callable[..., Any]
-    draw: Callable[[np.random.Generator], Mapping[str, Any]]
+    draws: list[Draw]  # one for each set of inputs
     returns: list[str]
     see: str
     mistakes: list[tuple[str, Callable[..., Any]]] = field(default_factory=list)
@@ -106,13 +108,15 @@ def pointer(see: str) -> str:
     return f'See lesson {lesson}, "{section}".' if section else f"See {see}."
 
 
-def task(
-    draw: Callable[[np.random.Generator], Mapping[str, Any]], returns: str, see: str
-) -> Callable[[Callable[..., Any]], Task]:
+def task(draw: Draw | list[Draw], returns: str, see: str) -> Callable[[Callable[..., Any]], Task]:
     """Declare a task by its reference, which has the name and arguments of the student's function.
 
-    draw: gives one set of inputs, by name and in the order of the arguments.
+    draw: gives one set of inputs, by name and in the order of the arguments. A check draws two sets, or
+        one from each function of a list.
     returns: the names of the returned values, as in "bias2, variance".
     see: the lesson and section that help, as in "2: The derivation".
     """
-    return lambda reference: Task(reference, draw, [name.strip() for name in returns.split(",")], see)
+    draws = draw if isinstance(draw, list) else [draw, draw]
+    if len(draws) < 2:
+        raise ValueError("A task needs two sets of inputs or more, or a constant answer would pass.")
+    return lambda reference: Task(reference, draws, [name.strip() for name in returns.split(",")], see)

@@ -18,6 +18,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from bvlib.display import setting
+
 SIZE, DPI = (8.0, 3.6), 100
 
 
@@ -29,7 +31,7 @@ class Control:
 
     @property
     def texts(self) -> list[str]:
-        return [f"{value:g}" if isinstance(value, float) else str(value) for value in self.values]
+        return list(map(setting, self.values))
 
 
 class Explorer:

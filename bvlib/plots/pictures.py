@@ -101,7 +101,6 @@ def histograms(
     truth: float,
     span: tuple[float, float],
     ax: Axes | None = None,
-    points_label: str = "data",
     **settings: Any,
 ) -> Axes:
     """How each named quantity is spread around the truth."""

@@ -8,10 +8,11 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bvlib.diagnosis import Curve, Diagnosis
+from bvlib.display import LOSS_NAMES
 from bvlib.ensemble import EnsembleSplit
 from bvlib.estimators import EstimatorError
 from bvlib.plots.pictures import curves
-from bvlib.plots.style import LOSS_NAMES, NOISE, legend, panels, style, styles, tidy
+from bvlib.plots.style import NOISE, legend, panels, style, styles, tidy
 from bvlib.results import Decomposition, Sweep
 from bvlib.samples import numbers
 
@@ -136,6 +137,14 @@ def _ensemble(result: EnsembleSplit, ax: Axes | None = None, **settings: Any) ->
 
 
 @plot.register
+def _curve(result: Curve, ax: Axes | None = None, **settings: Any) -> Axes:
+    x, axis = _axis(result.values)
+    named = {"validation": result.validation.mean(axis=1), "training": result.training.mean(axis=1)}
+    axis |= {"xlabel": result.parameter.split("__")[-1], "ylabel": LOSS_NAMES[result.loss]}
+    return curves(x, named, ax, {"validation": result.stderr}, **axis | settings)
+
+
+@plot.register
 def _diagnosis(result: Diagnosis, ax: Any = None, **settings: Any) -> Any:
     """The learning curve, and the validation curve if there is one. `ax` is then a pair of axes."""
     shown: dict[str, Curve] = {f"learning curve (more data? {result.more_data})": result.learning_curve}
@@ -143,9 +152,5 @@ def _diagnosis(result: Diagnosis, ax: Any = None, **settings: Any) -> Any:
         shown["validation curve"] = result.validation_curve
     axes = np.atleast_1d(panels(len(shown), sharey=True) if ax is None else ax)
     for each, (title, curve) in zip(axes, shown.items()):
-        x, axis = _axis(curve.values)
-        named = {"validation": curve.validation.mean(axis=1), "training": curve.training.mean(axis=1)}
-        axis |= {"title": title, "xlabel": curve.parameter.split("__")[-1]}
-        curves(x, named, each, {"validation": curve.stderr}, **axis | settings)
-    axes[0].set_ylabel(LOSS_NAMES[result.loss])
+        curve.plot(each, **{"title": title} | settings)
     return axes

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator
 
 BIAS, VARIANCE, NOISE, TOTAL, TRUTH = "#0072B2", "#D55E00", "#767676", "#000000", "#009E73"
-LOSS_NAMES = {"squared": "squared error", "zero_one": "error rate", "log": "log loss"}
 
 _BY_FIRST_WORD = {
     "bias": (BIAS, "--"),

@@ -24,6 +24,7 @@
 # - Keep the function's name and the order of its arguments. Lists and arrays are both fine to return.
 # - Tasks are independent. None needs an earlier answer, so if you are stuck, go on.
 # - Do the computing yourself: a function that calls `bvlib` to get its answer earns nothing. You may add cells, and use `bvlib` in them to compare.
+# - To see what a function returns, call it on practice inputs in a cell of your own: `name(*practice_inputs("name"))`.
 # - Hand in this notebook alone.
 #
 # There are two classes, 0 and 1. The flat array `f` holds the true probability of class 1 at each of `m` test inputs, and every result is averaged over those inputs. Tables have a row for each training set. Logarithms are natural. There are many rounds, so
@@ -35,7 +36,7 @@ from sklearn.metrics import f1_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
-from bvlib.checking import check, progress
+from bvlib.checking import check, practice_inputs, progress
 
 # %% [markdown]
 # ## Task 1. Three floors (2 points)
@@ -72,7 +73,7 @@ check("brier_parts")
 # %% [markdown]
 # ## Task 3. Log loss (3 points)
 #
-# For the same kind of table, return the lesson's three parts of the expected log loss: `bias`, `variance` and `noise`.
+# For the same kind of table, return the three parts of the expected log loss, around the geometric mean as in the lesson: `bias`, `variance` and `noise`.
 
 # %% nbgrader={"grade": false, "grade_id": "log_parts-answer", "locked": false, "schema_version": 3, "solution": true}
 def log_parts(probabilities, f):
@@ -134,7 +135,7 @@ check("fold_f1")
 # The lesson did not show this. At each test input, a single fit predicts class 1 with probability `q`, a flat array like `f`. An ensemble takes the majority of `B` **independent** fits, where `B` is odd. Return the ensemble's exact expected error rate at
 # each input, as an array `errors` of shape `(m,)`: do not average this time.
 #
-# Afterwards compare it with `B = 1`. Averaging could never raise a squared error. Where does voting raise this one?
+# *Not marked:* compare it with `B = 1`. Averaging could never raise a squared error. Where does voting raise this one?
 #
 # *To start:* the number of fits that predict class 1 is binomial. `math.comb` or `scipy.stats.binom` will help.
 
@@ -158,7 +159,7 @@ check("majority_errors")
 #
 # | points | for |
 # |---|---|
-# | 1 | saying for which losses their sum holds |
+# | 1 | saying for which losses bias + variance + noise is the total |
 # | 1 | explaining how less variance can raise the error rate, with a numerical example |
 # | 1 | saying what that suggests about the classifier, and what to try |
 # | 1 | saying which of the two scores they should care about, and when |

@@ -25,7 +25,7 @@ def chances(rng, m=8):
 
 def table(rng):
     f = chances(rng)
-    return {"probabilities": expit(0.3 * logit(f) + rng.normal(0, 0.6, 8) + rng.normal(0, 1.3, (151, 8))).clip(0.01, 0.99).round(2), "f": f}
+    return {"probabilities": expit(0.3 * logit(f) + rng.normal(0, 0.6, 8) + rng.normal(0, rng.permutation(np.geomspace(0.2, 5, 8)), (151, 8))).clip(0.001, 0.999).round(3), "f": f}
 
 
 def both(p):
@@ -50,6 +50,7 @@ t.also_right(lambda f: np.float32([[min(p, 1 - p), stats.bernoulli.var(p), stats
 t.mistake("You averaged f before choosing the likelier class. The best rule chooses at each input.", partial(floors, bayes=lambda f: min(f.mean(), 1 - f.mean())))
 t.mistake("That is how often the best rule is right.", partial(floors, bayes=lambda f: np.maximum(f, 1 - f).mean()))
 t.mistake("Your entropy has the term for class 1 only.", partial(floors, entropy=entr), "9: Log loss")
+t.mistake("Your entropy has the wrong sign. A loss is minus the logarithm of a probability.", partial(floors, entropy=lambda f: -entr(f) - entr(1 - f)), "9: Log loss")
 t.mistake("Your entropy is in bits. Use natural logarithms.", partial(floors, entropy=lambda f: (entr(f) + entr(1 - f)) / np.log(2)), "9: Log loss")
 t.mistake("Your Brier floor counts both classes. This score has one term.", partial(floors, brier=2), "9: The Brier score")
 
@@ -96,6 +97,9 @@ t = log_parts
 t.also_right(log)
 t.also_right(partial(log, variance=lambda P: rel_entr(both(expit(logit(P).mean(0))), both(P)).sum(-1).mean()))
 t.mistake("Your central prediction is the ordinary mean. Under log loss it is the logarithms that are averaged.", partial(log, centre=lambda P: both(P.mean(0))))
+t.mistake("You averaged the probabilities where the logarithms are to be averaged, so Z is 1 and no variance is left.", partial(log, centre=lambda P: both(P.mean(0)), variance=lambda P: 0))
+t.mistake("Class 0 needs a geometric mean of its own. The two do not sum to one: that shortfall is the variance.", partial(log, centre=lambda P: both(stats.gmean(P)), variance=lambda P: 0))
+t.mistake("You averaged Z over the inputs before taking its logarithm. Find the variance at each input first.", partial(log, variance=lambda P: -np.log(stats.gmean(both(P)).sum(-1).mean())))
 t.mistake("Your geometric means are not scaled to sum to one.", partial(log, centre=lambda P: stats.gmean(both(P))))
 t.mistake("Your divergence runs the wrong way. The true probabilities weight the logarithms.", partial(log, reverse=True))
 t.mistake("That is the ordinary variance of the probabilities, which belongs to the Brier score.", partial(log, variance=lambda P: P.var(0).mean()))
@@ -126,20 +130,21 @@ t.also_right(rates)
 t.also_right(lambda V, f: [np.mean(abs((main := stats.mode(V).mode) - f)), np.mean(V ^ main), np.mean(abs(V - f))])
 t.mistake("You added the variance to the vote's error. Under 0-1 loss the parts do not add up.", partial(rates, total=np.add))
 t.mistake("That is the ordinary variance of the predicted labels. Count disagreements with the majority.", partial(rates, variance=lambda q: q * (1 - q)))
+t.mistake("Your first figure is how often the vote is not the likelier class. The task asks for its error on fresh labels, which are noisy.", lambda V, f: (rates(V, f.round())[0], *rates(V, f)[1:]))
 t.mistake("You scored against the likelier class, as if the labels had no noise.", partial(rates, target=np.round))
 t.mistake("Your variance is how often two fits differ from each other. Compare each with the majority.", partial(rates, variance=lambda q: 2 * q * (1 - q)))
 
 # Task 5
 
 
-def tumours(rng):
+def tumours(rng, ks):
     y = (rng.random(72) < 0.4).astype(int)
     X = rng.normal(y[:, None] * [1.6, 0.5, 0.3], 1) * [0.1, 1, 50]
     X[rng.integers(72), 0] = 4  # one wild value, so that it matters which rows the scaler saw
-    return {"X": X.round(4), "y": y, "fold": rng.permutation(72) % 3, "k": int(rng.choice([3, 5, 7]))}
+    return {"X": X.round(4), "y": y, "fold": rng.permutation(72) % 3, "k": int(rng.choice(ks))}
 
 
-@task(tumours, "f1", see="9: k-NN on real data")
+@task([partial(tumours, ks=[1, 3]), partial(tumours, ks=[7, 9, 11])], "f1", see="9: k-NN on real data")
 def fold_f1(X, y, fold, k):
     return cross_val_score(make_pipeline(StandardScaler(), KNeighborsClassifier(k)), X, y, cv=PredefinedSplit(fold), scoring="f1")
 
@@ -160,6 +165,7 @@ t.also_right(partial(scores, ddof=1, score=lambda y, guess: 2 * np.sum(y & guess
 t.mistake("You fitted the scaling before the split, so it saw the held-out rows.", partial(scores, seen=lambda held: (held | ~held,) * 2), LEAK)
 t.mistake("You scaled the held-out rows by their own mean and spread. They must go through the training rows' scaling.", partial(scores, seen=lambda held: (~held, held)), LEAK)
 t.mistake("Your features are not scaled, so the largest one decides who is near.", lambda X, y, fold, k: cross_val_score(KNeighborsClassifier(k), X, y, cv=PredefinedSplit(fold), scoring="f1"), "9: Break an assumption")
+t.mistake("Your classifier has its default of five neighbours. Pass it `k`.", lambda X, y, fold, k: scores(X, y, fold, 5))
 t.mistake("That is the accuracy, not the F1 score.", partial(scores, score=accuracy_score))
 
 # Task 6

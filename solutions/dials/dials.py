@@ -15,7 +15,7 @@
 # %% [markdown]
 # # Assignment: dials
 #
-# After lesson 7. About 90 minutes, for 20 points.
+# After lesson 7. About 90 minutes to two hours, for 20 points.
 #
 # **How it works.** Each task asks for one function. Replace `raise NotImplementedError()` with your code, run the
 # cell, then run the `check` cell below it. A check tries your function on practice inputs, and tells you what went wrong
@@ -24,6 +24,7 @@
 # - Keep the function's name and the order of its arguments. Lists and arrays are both fine to return.
 # - Tasks are independent. None needs an earlier answer, so if you are stuck, go on.
 # - Do the computing yourself: a function that calls `bvlib` to get its answer earns nothing. You may add cells, and use `bvlib` in them to compare.
+# - To see what a function returns, call it on practice inputs in a cell of your own: `name(*practice_inputs("name"))`.
 # - Hand in this notebook alone.
 #
 # The training inputs are fixed throughout, and the noise is independent, with standard deviation `sigma`. `f` accepts an array of any shape. The linear models have no intercept, and `X` has shape `(n, p)`.
@@ -31,7 +32,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
 
-from bvlib.checking import check, progress
+from bvlib.checking import check, practice_inputs, progress
 
 # %% [markdown]
 # ## Task 1. Neighbours (2 points)
@@ -85,14 +86,14 @@ check("ridge_parts")
 # %% [markdown]
 # ## Task 4. Early stopping (2 points)
 #
-# Starting from $b = 0$, gradient descent repeats $b \leftarrow b + \text{rate} \cdot X^\top(y - Xb)$ exactly `steps` times. Return the effective degrees of freedom `df` of the result, and the exact `variance` of its predictions, averaged over the training inputs.
+# Starting from $b = 0$, gradient descent repeats $b \leftarrow b + \text{rate} \cdot X^\top(y - Xb)$ exactly `steps` times. Return the exact `variance` of the resulting predictions, averaged over the training inputs, and their effective degrees of freedom `df`.
 
 # %% nbgrader={"grade": false, "grade_id": "stopping_parts-answer", "locked": false, "schema_version": 3, "solution": true}
 def stopping_parts(X, rate, steps, sigma):
-    """Return df, variance."""
+    """Return variance, df."""
     ### BEGIN SOLUTION
     learned = 1 - (1 - rate * np.linalg.svd(X, compute_uv=False) ** 2) ** steps
-    return learned.sum(), sigma**2 * np.sum(learned**2) / len(X)
+    return sigma**2 * np.sum(learned**2) / len(X), learned.sum()
     ### END SOLUTION
 
 # %% nbgrader={"grade": true, "grade_id": "stopping_parts", "locked": true, "points": 2, "schema_version": 3, "solution": false}
@@ -116,7 +117,7 @@ check("mallows_cp")
 # %% [markdown]
 # ## Task 6. The price of a search (3 points)
 #
-# `fit(y)` takes a flat array of observations and returns fitted values of the same shape. It keeps the largest observations and sets the others to zero, so it is not linear in `y`. The observations are `truth` plus normal noise.
+# `fit(y)` takes one flat array of observations and returns fitted values of the same shape. It keeps the largest observations and sets the others to zero, so it is not linear in `y`. The observations are `truth` plus normal noise.
 #
 # Estimate its effective degrees of freedom `df` from the covariance definition, with `rounds` sets of fresh noise from the numpy `Generator` `rng`. The check uses 5,000 rounds and allows for their sampling error.
 
@@ -135,9 +136,9 @@ check("simulate_df")
 # %% [markdown]
 # ## Task 7. Without knowing σ (2 points)
 #
-# $C_p$ needs $\sigma$. *Leave-one-out* error, which the lesson did not show, does not. For each row in turn, fit ridge as in task 3 to all the **other** rows, and square its error on the row left out. Return the mean of those, `error`.
+# $C_p$ needs $\sigma$. Here is an estimate that does without it, and that the lesson did not show: *leave-one-out* error. For each row in turn, fit ridge as in task 3 to all the **other** rows, and square its error on the row left out. Return the mean of those, `error`.
 #
-# A loop will do. Afterwards, compare each left-out residual with the ordinary residual divided by $1 - S_{ii}$.
+# A loop will do. *Not marked:* compare each left-out residual with the ordinary residual divided by $1 - S_{ii}$, where $S$ is ridge's smoothing matrix.
 
 # %% nbgrader={"grade": false, "grade_id": "leave_one_out-answer", "locked": false, "schema_version": 3, "solution": true}
 def leave_one_out(X, y, penalty):

@@ -95,28 +95,30 @@ t.also_right(lambda X, b, p, s: [np.mean(((S := X @ np.linalg.pinv(np.r_[X, p**0
 t.mistake("σ² df/n is the variance only for a projection. Ridge's shrinkage factors enter the variance squared.", partial(ridge, squared=1), DF)
 t.mistake("Your shrinkage factors use the singular values where their squares belong.", partial(ridge, power=1))
 t.mistake("Your df counts the coefficients. The penalty makes each count for less than one.", partial(ridge, count=True), DF)
+t.mistake("You added the penalty to every entry of XᵀX. It belongs on the diagonal only.", lambda X, b, p, s: [np.mean(((S := X @ np.linalg.solve(X.T @ X + p, X.T)) @ X @ b - X @ b) ** 2), s**2 * np.sum(S**2) / len(X), np.trace(S)])
 t.mistake("Your penalty is n times too strong. It is added to the sum of squares, not to their mean.", lambda X, b, p, s: ridge(X, b, p * len(X), s))
 t.mistake(common.SIGMA, lambda X, b, p, s: ridge(X, b, p, s**0.5))
 
 # Task 4
 
 
-@task(lambda rng: {"X": design(rng), "rate": 0.005, "steps": int(rng.integers(6, 20)), "sigma": between(rng, 1.4, 2.5)}, "df, variance", see="7: Early stopping and dropout")
+@task(lambda rng: {"X": design(rng), "rate": 0.005, "steps": int(rng.integers(6, 20)), "sigma": between(rng, 1.4, 2.5)}, "variance, df", see="7: Early stopping and dropout")
 def stopping_parts(X, rate, steps, sigma):
     B = np.zeros(X.T.shape)
     for _ in range(steps):
         B += rate * X.T @ (np.eye(len(X)) - X @ B)
-    return np.trace(X @ B), sigma**2 * np.sum((X @ B) ** 2) / len(X)
+    return sigma**2 * np.sum((X @ B) ** 2) / len(X), np.trace(X @ B)
 
 
 def stopping(X, rate, steps, sigma, power=1, squared=2, kept=lambda left: 1 - left):
     factors = kept((1 - rate * np.linalg.eigvalsh(X.T @ X) ** power) ** steps)
-    return factors.sum(), sigma**2 * np.sum(factors**squared) / len(X)
+    return sigma**2 * np.sum(factors**squared) / len(X), factors.sum()
 
 
 t = stopping_parts
 t.also_right(stopping)
-t.also_right(lambda X, r, k, s: [np.trace(S := np.eye(len(X)) - np.linalg.matrix_power(np.eye(len(X)) - r * X @ X.T, k)), s**2 * np.mean(np.diag(S @ S.T))])
+t.also_right(lambda X, r, k, s: [s**2 * np.mean(np.diag((S := np.eye(len(X)) - np.linalg.matrix_power(np.eye(len(X)) - r * X @ X.T, k)) @ S.T)), np.trace(S)])
+t.mistake("You averaged the variance over the p patterns. It is averaged over the n inputs.", lambda X, r, k, s: stopping(X, r, k, s * (len(X) / X.shape[1]) ** 0.5), DF)
 t.mistake("You stopped one step early.", lambda X, r, k, s: stopping(X, r, k - 1, s))
 t.mistake("You used the singular values where their squares belong.", partial(stopping, power=0.5))
 t.mistake("You added up what is left of each pattern, not what has been learned.", partial(stopping, kept=lambda left: left))

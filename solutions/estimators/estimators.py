@@ -24,6 +24,7 @@
 # - Keep the function's name and the order of its arguments. Lists and arrays are both fine to return.
 # - Tasks are independent. None needs an earlier answer, so if you are stuck, go on.
 # - Do the computing yourself: a function that calls `bvlib` to get its answer earns nothing. You may add cells, and use `bvlib` in them to compare.
+# - To see what a function returns, call it on practice inputs in a cell of your own: `name(*practice_inputs("name"))`.
 # - Hand in this notebook alone.
 #
 # A variance over many estimates may be divided by their number or by one less. `rng` is a numpy `Generator` for your draws, and a check of a simulation allows for the sampling error of its `rounds`.
@@ -31,7 +32,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
 
-from bvlib.checking import check, progress
+from bvlib.checking import check, practice_inputs, progress
 
 # %% [markdown]
 # ## Task 1. The parts of an MSE (2 points)

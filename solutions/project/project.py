@@ -15,7 +15,7 @@
 # %% [markdown]
 # # Project: diagnose a model of your own
 #
-# After lesson 8. About 90 minutes for the tasks and as long again for your own data, for 20 points.
+# After lesson 8. About 90 minutes for the tasks and two hours more for your own data, for 20 points.
 #
 # First you build the tools. Then you use the same ideas on a data set of your choice, and argue for a model.
 #
@@ -26,6 +26,7 @@
 # - Keep the function's name and the order of its arguments. Lists and arrays are both fine to return.
 # - Tasks are independent. None needs an earlier answer, so if you are stuck, go on.
 # - Do the computing yourself: a function that calls `bvlib` to get its answer earns nothing. You may add cells, and use `bvlib` in them to compare.
+# - To see what a function returns, call it on practice inputs in a cell of your own: `name(*practice_inputs("name"))`.
 # - Hand in this notebook alone.
 #
 # `model` is an unfitted scikit-learn regressor, which you may refit as often as you like. `X` has shape `(n, p)` and `y` is flat. `fold` gives each row's fold, numbered from 0. Errors are mean squared errors.
@@ -35,7 +36,7 @@ import numpy as np
 import pandas as pd
 
 import bvlib as bv
-from bvlib.checking import check, progress
+from bvlib.checking import check, practice_inputs, progress
 
 # %% [markdown]
 # ## Task 1. Cross-validation (3 points)
@@ -81,7 +82,7 @@ check("choose_value")
 # %% [markdown]
 # ## Task 3. A learning curve (2 points)
 #
-# For each size in the list `sizes` and each fold, take the rows outside the fold, in their given order, and fit `model` to the first so many of them. Score it on the whole fold. Return `validation`, an array with an entry for each size: the mean of the folds' errors.
+# For each `size` in the list `sizes` and each fold, take the rows outside the fold, in their given order, and fit `model` to the first `size` of them. Score it on the whole fold. Return `validation`, an array with an entry for each size: the mean of the folds' errors.
 
 # %% nbgrader={"grade": false, "grade_id": "learning_errors-answer", "locked": false, "schema_version": 3, "solution": true}
 def learning_errors(model, X, y, fold, sizes):
@@ -100,7 +101,7 @@ check("learning_errors")
 # %% [markdown]
 # ## Task 4. Variance from real data (3 points)
 #
-# Each row of `orders` is a shuffle of the row numbers of `X`, of which there is an even number. Its first half and its second half pick two disjoint training sets. Fit `model` to each, and predict at `X_test`. Use the lesson's two unbiased formulas on that
+# Each row of `orders` is a shuffle of the row numbers of `X`, which has an even number of rows. A shuffle's first half and its second half pick two disjoint training sets. Fit `model` to each, and predict at `X_test`. Use the lesson's two unbiased formulas on that
 # **pair** of predictions. Return `bias_plus_noise` and `variance`, averaged over the test rows and the shuffles.
 
 # %% nbgrader={"grade": false, "grade_id": "halves_parts-answer", "locked": false, "schema_version": 3, "solution": true}
@@ -118,7 +119,7 @@ check("halves_parts")
 # %% [markdown]
 # ## Task 5. Is the difference real? (2 points)
 #
-# The lesson gave each model its own error bar, and those overlap even when one model wins on every fold. `errors_a` and `errors_b` are flat arrays with two models' errors on the **same** $K$ folds. Return `gain`, by how much B's mean error is lower than A's, and `stderr`, the standard
+# The lesson gave each model its own error bar, and those overlap even when one model wins on every fold. `errors_a` and `errors_b` are flat arrays with two models' errors on the **same** $K$ folds. Return `gain`, by how much B's mean error is lower than A's (negative if it is higher), and `stderr`, the standard
 # error of that gain. Use the fact that the folds are shared, treat different folds as independent, and use the divisor $K - 1$.
 
 # %% nbgrader={"grade": false, "grade_id": "paired_gain-answer", "locked": false, "schema_version": 3, "solution": true}
@@ -135,64 +136,72 @@ check("paired_gain")
 # %% [markdown]
 # ## Your own data
 #
-# The next three cells are yours to change. They start on the diabetes data, so run them once as they are. Then put a table of your own beside this notebook and load it instead. It needs a numeric target, independent rows, and at least 100 of them.
+# The next three cells are yours to change. They start on the diabetes data, so run them once as they are. Then put a table of your own beside this notebook and load it instead. It needs independent rows, and at least 100 of them. Use data from your
+# own field, or from a public collection such as OpenML or the UCI repository.
 #
 # Your file is not handed in, and grading does not need it: the tasks above do not use it, and your instructor reads only what you write below.
+#
+# Name your features one by one. Leave out row numbers, IDs and anything else that would not be known when the prediction is made: they can leak the target. If a column of numbers is refused, look at the value that the error quotes, and
+# add `decimal=","`, `thousands=","` or your own mark for a missing value to `read_csv`.
 
 # %%
 from sklearn.datasets import load_diabetes
 
-table = load_diabetes(as_frame=True).frame  # yours: pd.read_csv("my-data.csv")
-target = "target"  # the column to predict
+table = load_diabetes(as_frame=True).frame
+# table = pd.read_csv("my-data.csv", sep=None, engine="python", encoding="utf-8-sig", encoding_errors="replace", na_values=["?"])
+target = "target"
+numbers = ["age", "sex", "bmi", "bp", "s1", "s2", "s3", "s4", "s5", "s6"]
+categories = []  # features that hold labels, such as a city
 
 table = table.dropna(subset=[target])
-X_mine, y_mine = pd.get_dummies(table.drop(columns=target), dtype=float), table[target]
-X_mine.shape
+X_mine = pd.get_dummies(table[numbers + categories], columns=categories, dtype=float).apply(pd.to_numeric)
+y_mine = table[target]
+X_mine.describe().T
 
 # %% [markdown]
-# Choose a model, the dial that sets its complexity, and values that run from too rigid to too flexible.
+# Choose a model, the dial that sets its complexity, and values that run from too rigid to too flexible. A dial inside a pipeline is named `step__parameter`; `my_model.get_params()` lists them. If your target is a class, use a classifier
+# such as `KNeighborsClassifier`, and the errors become error rates.
 
 # %%
 from sklearn.impute import SimpleImputer
 from sklearn.neighbors import KNeighborsRegressor
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
-my_model = make_pipeline(SimpleImputer(), StandardScaler(), KNeighborsRegressor(n_neighbors=5))
-dial, settings = "kneighborsregressor__n_neighbors", [70, 40, 20, 10, 5, 2, 1]
+my_model = Pipeline([("fill", SimpleImputer()), ("scale", StandardScaler()), ("model", KNeighborsRegressor(n_neighbors=5))])
+dial = "model__n_neighbors"
+settings = [k for k in (300, 150, 75, 40, 20, 10, 5, 2, 1) if k < 0.8 * len(y_mine)]  # each fit has 80% of the rows
 
 diagnosis = bv.diagnose(my_model, X_mine, y_mine, dial, settings)
-diagnosis.plot()
-diagnosis
+diagnosis.plot();
 
 # %% [markdown]
-# The learning curve is for `my_model` as you set it, so go back and put in the value that you choose. Then paste what this prints into your answer.
+# The learning curve is for `my_model` as you set it, so go back and put in the value that you choose. Then paste what this prints into your answer, backticks included.
+#
+# `diagnose` repeats five folds four times. Those 20 splits share rows, so its standard errors are wider than the formulas of tasks 2 and 5 would give.
 
 # %%
-curve = diagnosis.validation_curve
-print("| setting | training | validation | ± |\n|---|---|---|---|")
-for value, train, valid, error in zip(curve.values, curve.training, curve.validation, curve.stderr):
-    print(f"| {value} | {train.mean():.4g} | {valid.mean():.4g} | {error:.2g} |")
-print(f"\nGain from the last doubling: {diagnosis.gain:.3g} ± {diagnosis.gain_stderr:.2g}. {diagnosis.evidence}")
+print("```", diagnosis.validation_curve, "", my_model[-1], diagnosis, "```", sep="\n")
 
 # %% [markdown]
 # ## Written answer (8 points)
 #
-# In 300 to 500 words and the pasted table, argue for your model. Figures are not kept when the notebook is graded without your file, so put every number that you rely on in the text.
+# In 300 to 500 words and the pasted tables, argue for your model. Plots are not kept when the notebook is graded without your file, so put every number that you rely on in the text.
 #
 # | points | for |
 # |---|---|
 # | 1 | describing the data: its source, its rows, the target, and why the rows are independent |
 # | 1 | naming the complexity dial, and which way is more flexible |
 # | 2 | cross-validation scores with their errors, across a range that shows both underfitting and overfitting |
-# | 2 | justifying your choice in terms of bias and variance, with the figures that show each |
+# | 2 | justifying your choice in terms of bias and variance, with numbers that show each: training and validation errors will do, or the halves of task 4 |
 # | 2 | saying whether more data would help and how you know, or why you cannot tell |
 
 # %% [markdown] nbgrader={"grade": true, "grade_id": "written", "locked": false, "points": 8, "schema_version": 3, "solution": true}
 # A full answer on the diabetes data might run as follows. Each of the 442 rows is a different patient, and the target is the progression of the disease after a year. The dial is the number of neighbours, and fewer is more flexible.
-# With one neighbour the training error is zero and the validation error near 6,000, a gap that is all overfitting. With 70 the two errors nearly agree and are slightly above the minimum, so bias is beginning to show. The minimum, near 3,200, lies around 20
-# neighbours, and 40 is within one standard error of it, so I choose 40: little variance is left to remove, and the simpler model is steadier. The last doubling of the data lowered the error by a few percent, about as much as its own uncertainty allows either way,
-# so I cannot promise that another would gain 5%. A linear model already does slightly better, which suggests that most of what remains is noise for these ten features, and that new measurements would help more than new patients.
+# With one neighbour the training error is zero and the validation error 6,240, a gap that is all overfitting. With 300 both errors are above 5,000 and nearly agree, which is bias. The minimum, 3,270 ± 170, is at 20
+# neighbours, and 40 is within one standard error of it, so I choose 40: little variance is left to remove, and the simpler model is steadier. With 40, the last doubling of the data lowered the error by more than chance explains,
+# although the gap between the curves is small. So more patients would help, by bringing the neighbours nearer and lowering the bias. A linear model already does slightly better, which suggests that most of what remains is noise for these ten
+# features, so the gain would be modest, and new measurements might help more.
 
 # %% [markdown]
 # ## Before you hand in

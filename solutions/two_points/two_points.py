@@ -24,6 +24,7 @@
 # - Keep the function's name and the order of its arguments. Lists and arrays are both fine to return.
 # - Tasks are independent. None needs an earlier answer, so if you are stuck, go on.
 # - Do the computing yourself: a function that calls `bvlib` to get its answer earns nothing. You may add cells, and use `bvlib` in them to compare.
+# - To see what a function returns, call it on practice inputs in a cell of your own: `name(*practice_inputs("name"))`.
 # - Hand in this notebook alone.
 #
 # `f` accepts an array of any shape. Training inputs are drawn uniformly and independently, and "averaged over $x$" means over the same interval, uniformly. Where a task asks for an accuracy of 1%, use any method that reaches it;
@@ -32,7 +33,7 @@
 # %% nbgrader={"grade": false, "grade_id": "setup", "locked": true, "schema_version": 3, "solution": false}
 import numpy as np
 
-from bvlib.checking import check, progress
+from bvlib.checking import check, practice_inputs, progress
 
 # %% [markdown]
 # ## Task 1. Lines through pairs (2 points)

@@ -61,7 +61,7 @@ def test_a_page_shows_its_math_and_moves_its_pictures_offline(visit, name):
     page = visit(name)
     prose = page.evaluate("""() => {
         const article = document.querySelector('article').cloneNode(true);
-        article.querySelectorAll('pre, code, mjx-container').forEach(node => node.remove());
+        article.querySelectorAll('pre, code, .sig, script, mjx-container').forEach(node => node.remove());
         return article.textContent;
     }""")
     assert not re.findall(r"\\[a-zA-Z(\[]+|\$|\*\*", prose)
@@ -103,7 +103,7 @@ def test_a_page_is_accessible_light_and_dark_and_fits_a_phone(visit, name):
         page.set_viewport_size({"width": width, "height": 800})
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
         page.wait_for_timeout(400)  # for the theme's transitions
-        found = Axe().run(page, context="article").response["violations"]
+        found = Axe().run(page, "article", {"preload": False, "resultTypes": ["violations"]}).response["violations"]
         faults += [
             (theme, v["id"], v["nodes"][0]["html"][:150], v["nodes"][0]["failureSummary"][-250:])
             for v in found
@@ -132,9 +132,10 @@ def test_a_chapter_is_light(visit, page):
 
 def test_recall_answers_back_and_search_finds_a_lesson(visit):
     page = visit("notebooks/01-two-ways-to-fail")
-    expect(page.get_by_text("It holds x fixed")).to_be_hidden()
-    page.get_by_text("table.var(axis=0)").press("Enter")
-    expect(page.get_by_text("It holds x fixed")).to_be_visible()
+    option = page.locator("details", has_text="It holds x fixed")
+    assert "It holds" not in option.inner_text()
+    option.locator("summary").press("Enter")
+    assert "Yes. It holds x fixed" in option.inner_text()
     expect(visit("search.html?q=Stein").locator("#search-results")).to_contain_text("4. Estimators")
 
 

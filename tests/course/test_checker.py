@@ -72,6 +72,17 @@ def test_a_wrong_answer_is_told_something_useful(checked, body, told):
     assert told in checked(body)
 
 
+def test_a_failing_check_shows_the_start_of_what_was_printed(checked, capsys):
+    assert "returned nothing" in checked("for i in range(10**5): print('round', i)")
+    assert "round 0\nround 1\n" in (said := capsys.readouterr().out) and len(said) < 2000
+
+
+def test_a_student_can_call_their_function_on_practice_inputs(checked):
+    call = "print(pointwise_parts(*practice_inputs('pointwise_parts'))[1].shape)"
+    assert checked(f"return {RIGHT}", call) == "(8,)\n"
+    assert "no task 'other'" in checked("pass", "practice_inputs('other')")
+
+
 def test_progress_knows_a_changed_function(checked):
     assert "✓ pointwise_parts\n· error_budget: not checked yet" in checked(
         f"return {RIGHT}", "check('pointwise_parts'); progress()"

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer, make_friedman1
 from sklearn.dummy import DummyRegressor
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.model_selection import RepeatedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -52,6 +53,29 @@ def test_the_brier_score_takes_any_labels():
 
 def test_a_model_without_a_dial_gets_the_learning_curve_alone():
     assert len(bv.diagnose(DummyRegressor(), *make_friedman1(50)).plot()) == 1
+
+
+def test_a_curve_shows_as_a_table_that_names_its_loss():
+    X, y = make_friedman1(60, random_state=0)
+    lines = str(bv.diagnose(Ridge(), X, y, "alpha", [10 ** (-1 / 3)]).validation_curve).splitlines()
+    scores = cross_val_score(
+        Ridge(10 ** (-1 / 3)),
+        X,
+        y,
+        cv=RepeatedKFold(n_repeats=4, random_state=0),
+        scoring="neg_mean_squared_error",
+    )
+    assert "squared error" in lines[0] and lines[2].startswith("0.4642 ")
+    assert float(lines[2].split()[-3]) == pytest.approx(-scores.mean(), abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("k", "values", "said"),
+    [(50, [1], "learning curve fits to 40"), (5, [81], "validation curve fits to 80")],
+)
+def test_more_neighbours_than_rows_is_explained(k, values, said):
+    with pytest.raises(ValueError, match=said):
+        bv.diagnose(KNeighborsRegressor(k), *make_friedman1(100), "n_neighbors", values)
 
 
 def test_too_few_rows():

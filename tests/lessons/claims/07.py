@@ -5,8 +5,17 @@ from pytest import approx
 def claims(L):
     assert L.neighbours.column("variance") == approx(0.09 / np.arange(1, 21)) and 3 < L.neighbours.best < 9
     assert (np.diff(L.denser.column("bias2")) < 0).all() and L.denser[0].bias2 > 100 * L.denser[2].bias2
-    bias2, variance = np.transpose([L.parts(L.kernel_matrix(h)) for h in (0.01, 0.04, 0.16)])
-    assert (np.diff(bias2) > 0).all() and (np.diff(variance) < 0).all()
+    assert L.grown[0].bias2 > 10 * L.grown[1].bias2 and L.grown.column("variance") == approx(0.09, rel=0.08)
+    dials = {
+        L.kernel_matrix: (0.01, 0.04, 0.16),
+        L.stopping_matrix: (125, 25, 5),
+        L.dropout_matrix: (0.02, 0.1, 0.5),
+    }
+    for matrix, values in dials.items():
+        bias2, variance = np.transpose([L.parts(matrix(value)) for value in values])
+        assert (np.diff(bias2) > 0).all() and (np.diff(variance) < 0).all()
+    assert L.eta * L.d.max() ** 2 < 1
+    assert L.depths[2].bias2 < L.depths[1].bias2 and L.depths[2].variance < L.depths[1].variance
     assert L.Phi.shape == (40, 20)
     assert L.ridge_matrix(1) == approx(L.Phi @ np.linalg.solve(L.Phi.T @ L.Phi + np.eye(20), L.Phi.T))
     crossings = (np.diff(np.sign(L.U), axis=0) != 0).sum(axis=0)  # the hard patterns are the wiggly ones

@@ -24,12 +24,4 @@ def claims(L):
     L.says("1.62", L.totals[77])
     assert L.totals[80] == np.inf
     assert L.descended == approx(np.linalg.pinv(L.inputs) @ L.targets)
-
-    rng = np.random.default_rng(L.SEED)
-
-    def ridge_error(n):  # at the penalty that is best for coefficients of this size
-        X = rng.normal(size=(n, 80))
-        y = X @ L.beta + rng.normal(0, 0.2, n)
-        return np.sum((np.linalg.solve(X.T @ X + 0.04 * 80 * np.eye(80), X.T @ y) - L.beta) ** 2)
-
-    assert (np.diff([np.mean([ridge_error(n) for _ in range(100)]) for n in (60, 70, 80, 90)]) < 0).all()
+    assert (np.diff(L.cured.column("total")) < 0).all() and L.bare[L.widths == 12] < min(L.bare[-1], 1)
