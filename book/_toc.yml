@@ -8,7 +8,7 @@ parts:
     chapters:
       # In the order of the lessons that set them. Any other assignment follows.
 {%- for name in assignments %}
-      - file: exercises/{{ name }}
+      - file: exercises/{{ name }}/{{ name }}
 {%- endfor %}
   - caption: For review
     chapters:

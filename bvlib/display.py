@@ -1,6 +1,7 @@
 """What every result shares: it shows as a table, in a terminal or a notebook, and it can be plotted."""
 
 import math
+import re
 from dataclasses import dataclass
 from html import escape
 from textwrap import fill
@@ -56,8 +57,15 @@ class Result:
 
     def _repr_html_(self) -> str:
         def row(tag: str, cells: list[str]) -> str:
-            style = "text-align:left;white-space:nowrap;padding:0.2em 0.8em"
-            return "<tr>" + "".join(f'<{tag} style="{style}">{escape(c)}</{tag}>' for c in cells) + "</tr>"
+            style = "text-align:left;padding:0.2em 0.6em"
+            # A narrow cell may break before a ±, and nowhere within a number.
+            texts = (
+                re.sub(
+                    r"(± )?\S*\d\S*", r"<span style='white-space:nowrap'>\g<0></span>", escape(c, quote=False)
+                )
+                for c in cells
+            )
+            return "<tr>" + "".join(f'<{tag} style="{style}">{text}</{tag}>' for text in texts) + "</tr>"
 
         table = self.table()
         body = "".join(row("td", cells) for cells in table.rows)

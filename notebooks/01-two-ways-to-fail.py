@@ -68,7 +68,7 @@ f_hat = {degree: fit(y_train, degree) for degree in (1, 2, 10)}
 # %% alt="Thirty noisy points around an arch. A straight line cuts across the arch, a parabola follows it, and a degree 10 curve wiggles around it."
 x = np.linspace(0, 10, 201)
 curves = {"truth": f(x)} | {f"degree {d}": f_hat[d](x) for d in f_hat}
-bv.plots.curves(x, curves, points=(x_train, y_train), xlabel="dose x", ylabel="yield y");
+bv.plots.curves(x, curves, points=(x_train, y_train), xlabel="x", ylabel="yield y");
 
 # %% [markdown]
 # The line misses the arch. The degree 10 curve passes closest to the points, but it has bumps that the
@@ -121,7 +121,8 @@ bv.plots.fits(x, {f"degree {d}": table for d, table in predictions.items()}, f(x
 at_5 = {degree: table[:, 100] for degree, table in predictions.items()}  # x[100] is 5
 for degree, column in at_5.items():
     stderr = column.std() / np.sqrt(len(column))
-    print(f"degree {degree:2}:  bias {column.mean() - f(5):5.2f} ± {stderr:.2f}   variance {column.var():.2f}")
+    print(f"degree {degree:2}:  bias {column.mean() - f(5):5.2f} ± {stderr:.2f}",
+          f"  variance {column.var():.2f}")
 
 # %% [markdown]
 # Check your prediction. The line is the steadiest of the three, and the only one that is wrong on average.
@@ -136,13 +137,13 @@ for degree, column in at_5.items():
 # squares at fixed inputs it needs no simulation, so these figures are exact.
 
 # %%
-point = bv.Problem(f, domain=(0, 10), n=30, noise_sd=sigma, design="grid", test_points=[5])
+point = bv.Problem(f, (0, 10), n=30, noise_sd=sigma, design="grid", test_points=[5])
 exact = bv.sweep(bv.Polynomial(), point, "degree", [1, 2, 10])
 exact
 
 # %% [markdown]
 # The table gives bias *squared*, which has the same units as variance. The line's bias of −2.67 becomes
-# 7.14. The last column adds the noise, $\sigma^2 = 4$, to make the expected squared error on a new
+# 7.14. The total adds the noise, $\sigma^2 = 4$, and is the expected squared error on a new
 # harvest. [Lesson 2](02-decomposition.ipynb) proves that the three really do add up.
 #
 # It is tempting to say that a line cannot reach the arch and so falls short everywhere, the edges
@@ -167,13 +168,15 @@ places = np.array([0, 5, 10])
 # %% alt="Four dartboards. Degree 2 on 100 points: a tight cluster on the bullseye. Degree 10 on 15 points: a wide scatter around the bullseye. A line on 100 points: a tight cluster off centre. A line on 6 points: a wide scatter off centre."
 def darts(degree, n):
     problem = bv.Problem(f, (0, 10), n, sigma, design="grid", test_points=[5, 9])
-    return bv.refit(bv.Polynomial(degree), problem, rounds=400, seed=SEED) - f(np.array([5, 9]))
+    fits = bv.refit(bv.Polynomial(degree), problem, rounds=400, seed=SEED)
+    return fits - f(np.array([5, 9]))
 
 boards = {(2, 100): "low bias, low variance", (10, 15): "low bias, high variance",
           (1, 100): "high bias, low variance", (1, 6): "high bias, high variance"}
 for ax, (degree, n) in zip(bv.plots.panels(4, rows=2), boards):
     title = f"{boards[degree, n]}\ndegree {degree}, {n} points"
-    bv.plots.dartboard(darts(degree, n), ax, title=title, xlabel="error at x = 5", ylabel="error at x = 9")
+    bv.plots.dartboard(darts(degree, n), ax, title=title,
+                       xlabel="error at x = 5", ylabel="error at x = 9")
 
 # %% [markdown]
 # The diamond is the average dart. Its distance from the bullseye is the bias; the scatter around it is
@@ -207,8 +210,8 @@ rounds = np.array([[errors(degree) for degree in degrees] for _ in range(500)])
 training, test = rounds.mean(axis=0).T
 
 # %% alt="Error against degree. Training error falls all the way and drops below the noise level of 4. Test error is lowest at degree 2 and then climbs slowly."
-bv.plots.curves(degrees, {"test error": test, "training error": training, "noise": sigma**2},
-                xlabel="degree", ylabel="mean squared error", ylim=(0, None));
+named = {"test error": test, "training error": training, "noise": sigma**2}
+bv.plots.curves(degrees, named, xlabel="degree", ylabel="squared error", ylim=0);
 
 # %% [markdown]
 # Bias shows in both curves: degrees 0 and 1 cannot fit even their own training points. Variance shows only
@@ -221,7 +224,7 @@ bv.plots.curves(degrees, {"test error": test, "training error": training, "noise
 # So far we have tested where we trained, between 0 and 10. Suppose the farmer asks about a dose of 11.
 
 # %%
-beyond = bv.Problem(f, domain=(0, 10), n=30, noise_sd=sigma, design="grid", test_points=[11])
+beyond = bv.Problem(f, (0, 10), n=30, noise_sd=sigma, design="grid", test_points=[11])
 outside = bv.sweep(bv.Polynomial(), beyond, "degree", [1, 2, 10])
 outside
 

@@ -134,7 +134,8 @@ f_bar = f_hat.mean()
 eps, b, v = y - f(x0), f(x0) - f_bar, f_bar - f_hat
 stderr_b = v.std() / np.sqrt(rounds)
 
-print(f"{'bias²':18} {b**2:8.5f} ± {2 * abs(b) * stderr_b:.5f}")  # squaring multiplies a small error by 2b
+# Squaring multiplies a small error by 2b.
+print(f"{'bias²':18} {b**2:8.5f} ± {2 * abs(b) * stderr_b:.5f}")
 show("variance", v**2)
 show("noise", eps**2)
 show("2 eps b", 2 * eps * b)
@@ -153,13 +154,14 @@ show("2 eps v", 2 * eps * v)
 # The decomposition holds at every $x$. Evaluate the same lines on a grid, and take statistics down the columns.
 
 # %%
-x = (np.arange(200) + 0.5) / 200  # midpoints, so that a plain mean is an average over [0, 1]
+x = (np.arange(200) + 0.5) / 200  # midpoints: a plain mean then averages over [0, 1]
 table = np.array([line(x) for line in lines])
 bias2 = (table.mean(axis=0) - f(x)) ** 2
 variance = table.var(axis=0)
 
 # %% alt="The parts of a line's error along x. Bias squared touches zero at three points and is largest at the two ends. Variance is a shallow bowl. Noise is level. The total is their sum."
-parts = {"bias²": bias2, "variance": variance, "noise": sigma**2, "total": bias2 + variance + sigma**2}
+parts = {"bias²": bias2, "variance": variance, "noise": sigma**2,
+         "total": bias2 + variance + sigma**2}
 bv.plots.curves(x, parts, xlabel="x", ylabel="squared error");
 
 # %% [markdown]
@@ -214,10 +216,10 @@ result
 
 # %%
 grid = bv.Problem(f, n=30, noise_sd=sigma, design="grid", test_points=x)
-runs = bv.refit(bv.Polynomial(9), grid, rounds=10_000, seed=SEED).reshape(1000, 10, len(x))
+runs = bv.refit(bv.Polynomial(9), grid, 10_000, seed=SEED).reshape(1000, 10, len(x))
 
 obvious = ((runs.mean(axis=1) - f(x)) ** 2).mean(axis=1)
-spread = runs.var(axis=1, ddof=1).mean(axis=1)  # ddof=1 divides by R - 1, which makes it unbiased
+spread = runs.var(axis=1, ddof=1).mean(axis=1)  # dividing by R - 1 makes it unbiased
 show("obvious bias²", obvious)
 show("variance / R", spread / 10)
 show("corrected bias²", obvious - spread / 10)
@@ -301,4 +303,4 @@ show("actual error", ((f(inputs) + noise - fitted) ** 2).mean(axis=1))
 # <details><summary>Bias² + noise</summary><b>Yes.</b> The noise in y is in there, and to take it out you need σ².</details>
 # <details><summary>The total error</summary><b>No.</b> The variance is missing: the average fit does not scatter.</details>
 #
-# **Next:** the assignment `exercises/decomposition`, then [lesson 3](03-polynomials.ipynb).
+# **Next:** the assignment [decomposition](../exercises/decomposition/decomposition.ipynb), then [lesson 3](03-polynomials.ipynb).

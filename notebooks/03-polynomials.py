@@ -50,7 +50,8 @@ x = np.linspace(0, 1, 201)
 small = bv.Problem(f, n=20, noise_sd=sigma, design="grid", test_points=x)
 
 # %% alt="Fits to a sine wave from 20 points. Degree 1 is a tight bundle of lines that misses the wave. Degree 4 follows it. Degree 15 scatters, and swings off the plot near both ends."
-fits = {f"degree {d}": bv.refit(bv.Polynomial(d), small, 2000, seed=SEED) for d in (1, 4, 15)}
+fits = {f"degree {d}": bv.refit(bv.Polynomial(d), small, 2000, seed=SEED)
+        for d in (1, 4, 15)}
 bv.plots.fits(x, fits, f(x), ylim=(-2.2, 2.2));
 
 # %% [markdown]
@@ -142,7 +143,8 @@ print(f"a·sin(2πx): bias² {sine_bias2:.6f}, variance {sine_variance:.6f}")
 
 # %%
 H = weights(x_train, x_train, 15)
-print(f"from H: {sigma**2 * np.mean((H**2).sum(axis=1)):.4f}     σ²p/n: {sigma**2 * 16 / 30:.4f}")
+print(f"from H: {sigma**2 * np.mean((H**2).sum(axis=1)):.4f}")
+print(f"σ²p/n:  {sigma**2 * 16 / 30:.4f}")
 
 # %% [markdown]
 # The table above gave 0.057 for degree 15, not 0.048. It averages over the whole interval, and a high degree
@@ -167,11 +169,12 @@ print(f"from H: {sigma**2 * np.mean((H**2).sum(axis=1)):.4f}     σ²p/n: {sigma
 
 # %% alt="Expected training and test error against degree. They start together. Past degree 3 the test error rises and the training error falls by the same amount, on either side of the noise level."
 degrees = np.arange(1, 16)
-misfit = np.array([np.mean((weights(x_train, x_train, d) @ f(x_train) - f(x_train)) ** 2) for d in degrees])
+misfit = np.array([np.mean((weights(x_train, x_train, d) @ f(x_train) - f(x_train))**2)
+                   for d in degrees])
 cost = sigma**2 * (degrees + 1) / 30
 training, test = misfit + sigma**2 - cost, misfit + sigma**2 + cost
-bv.plots.curves(degrees, {"test error": test, "training error": training, "noise": sigma**2},
-                xlabel="degree", ylabel="expected squared error", ylim=(0, None));
+named = {"test error": test, "training error": training, "noise": sigma**2}
+bv.plots.curves(degrees, named, xlabel="degree", ylabel="expected error", ylim=0);
 
 # %% [markdown]
 # Training error always votes for the highest degree. But it is not near zero at degree 15: it is
@@ -216,7 +219,8 @@ bv.explore.polynomials(problem)
 # %%
 many = np.linspace(0, 1, 100)
 powers, legendre = np.vander(many, 21), basis(many, 20)
-print(f"condition number: powers {np.linalg.cond(powers):.0e}, Legendre {np.linalg.cond(legendre):.0f}")
+print(f"condition number: powers {np.linalg.cond(powers):.0e},",
+      f"Legendre {np.linalg.cond(legendre):.0f}")
 
 # %% [markdown]
 # Both matrices describe the same polynomials, so in exact arithmetic they give the same fit. With powers there are
@@ -232,7 +236,7 @@ print(f"condition number: powers {np.linalg.cond(powers):.0e}, Legendre {np.lina
 
 # %%
 scattered = replace(small, design="random")
-tables = [bv.refit(bv.Polynomial(15), scattered, 200, seed=SEED + run) for run in range(5)]
+tables = [bv.refit(bv.Polynomial(15), scattered, 200, SEED + run) for run in range(5)]
 estimates = [table.var(axis=0).mean() for table in tables]
 print(*(f"{estimate:.0e}" for estimate in estimates), sep="   ")
 
@@ -248,7 +252,8 @@ print(*(f"{estimate:.0e}" for estimate in estimates), sep="   ")
 # `bvlib` knows this, and it also flags a mean that exists but rests on a few rare disasters.
 
 # %%
-wild = bv.sweep(bv.Polynomial(), replace(problem, design="random"), "degree", [1, 3, 5, 9, 15], seed=SEED)
+at_random = replace(problem, design="random")
+wild = bv.sweep(bv.Polynomial(), at_random, "degree", [1, 3, 5, 9, 15], seed=SEED)
 wild
 
 # %% [markdown]
@@ -298,4 +303,4 @@ wild
 # <details><summary>The result of a much longer run</summary><b>No.</b> If the variance is infinite, a longer run just finds a worse disaster.</details>
 # <details><summary>That the mean cannot be trusted, and a median error</summary><b>Yes.</b> Quantiles exist even when the variance does not.</details>
 #
-# **Next:** the assignment `exercises/polynomials`, then [lesson 4](04-estimators.ipynb).
+# **Next:** the assignment [polynomials](../exercises/polynomials/polynomials.ipynb), then [lesson 4](04-estimators.ipynb).

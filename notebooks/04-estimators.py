@@ -66,8 +66,9 @@ S = ((samples - samples.mean(axis=1, keepdims=True)) ** 2).sum(axis=1)
 # %%
 def report(name, estimates, truth):
     errors = (estimates - truth) ** 2
-    print(f"{name}:  bias {estimates.mean() - truth:5.1f}   variance {estimates.var():5.0f}"
-          f"   MSE {errors.mean():5.1f} ± {errors.std() / np.sqrt(len(errors)):.1f}")
+    print(f"{name}:  bias {estimates.mean() - truth:5.1f}",
+          f"  variance {estimates.var():5.0f}",
+          f"  MSE {errors.mean():5.1f} ± {errors.std() / np.sqrt(len(errors)):.1f}")
 
 for divisor in (4, 5, 6):
     report(f"S/{divisor}", S / divisor, truth)
@@ -76,7 +77,8 @@ for divisor in (4, 5, 6):
 # Dividing by 4 is unbiased, and it is the worst of the three. Dividing by 6 is too low by a third on average, and it is the best.
 
 # %% alt="The distributions of S over 4 and S over 6. Both peak below the truth of 25 and have long right tails. The tail of S over 4 is much longer."
-bv.plots.histograms({"S/4, unbiased": S / 4, "S/6": S / 6}, truth, (0, 100), xlabel="estimate of σ²");
+bv.plots.histograms({"S/4, unbiased": S / 4, "S/6": S / 6}, truth, (0, 100),
+                    xlabel="estimate of σ²");
 
 # %% [markdown]
 # The unbiased estimate is usually too low. It gets its average right through occasional huge overestimates, and squared error punishes those.
@@ -103,7 +105,8 @@ bv.plots.histograms({"S/4, unbiased": S / 4, "S/6": S / 6}, truth, (0, 100), xla
 # ## The same with bvlib
 
 # %% alt="Bias squared and variance for three divisors. From n minus 1 to n plus 1 the variance shrinks by more than the bias squared grows, and the total falls from 312 to 208."
-exact = {d: bv.variance_estimator_error(n, divisor=d, variance=truth) for d in (4, 5, 6)}
+exact = {d: bv.variance_estimator_error(n, divisor=d, variance=truth)
+         for d in (4, 5, 6)}
 bv.plots.bars({f"S/{d}": e for d, e in exact.items()}, xlabel="MSE");
 
 # %% [markdown]
@@ -137,7 +140,7 @@ bv.explore.divisor(n=5, variance=25)
 # %% alt="MSE against the true mean. The sample mean's is level at 1. Shrinking by half gives a parabola that is lower for means near zero and higher beyond about 1.7 on either side."
 mu, V = np.linspace(-4, 4, 161), 1
 risk = {f"c = {c}": (1 - c) ** 2 * mu**2 + c**2 * V for c in (1, 0.8, 0.5)}
-bv.plots.curves(mu, risk, xlabel="true mean μ", ylabel="MSE of c × sample mean", ylim=(0, None));
+bv.plots.curves(mu, risk, xlabel="true mean μ", ylabel="MSE of c × mean", ylim=0);
 
 # %% [markdown]
 # Shrinking toward zero wins if the truth is near zero, and loses if it is far away. Ridge regression, in [lesson 7](07-dials.ipynb), makes this bet about coefficients.
@@ -150,7 +153,8 @@ bv.plots.curves(mu, risk, xlabel="true mean μ", ylabel="MSE of c × sample mean
 
 # %%
 hits = np.array([18, 17, 16, 15, 14, 14, 13, 12, 11, 11, 10, 10, 10, 10, 10, 9, 8, 7])
-later = np.array([346, 298, 276, 222, 273, 270, 263, 210, 269, 230, 264, 256, 303, 264, 226, 285, 316, 200]) / 1000
+later = np.array([346, 298, 276, 222, 273, 270, 263, 210, 269,
+                  230, 264, 256, 303, 264, 226, 285, 316, 200]) / 1000
 early = hits / 45
 
 # %% [markdown]
@@ -168,13 +172,15 @@ luck = grand * (1 - grand) / 45
 c = 1 - (len(early) - 3) * luck / ((early - grand) ** 2).sum()
 shrunk = grand + c * (early - grand)
 print(f"grand mean {grand:.3f}, c = {c:.3f}")
-print(f"total squared error: early {((early - later) ** 2).sum():.3f}, shrunk {((shrunk - later) ** 2).sum():.3f}")
-print(f"closer for {(abs(shrunk - later) < abs(early - later)).sum()} of {len(early)} players")
+before, after = (early - later) ** 2, (shrunk - later) ** 2
+print(f"total squared error: early {before.sum():.3f}, shrunk {after.sum():.3f}")
+print(f"closer for {(after < before).sum()} of {len(early)} players")
 
 # %% alt="Eighteen players in order of early average. The early averages fall steeply from 0.40 to 0.16. The shrunk ones are almost level near 0.265, and the later averages scatter around those."
 players = np.arange(1, 19)
-bv.plots.curves(players, {"first 45 at-bats": early, "James-Stein": shrunk}, points=(players, later),
-                points_label="rest of the season", xlabel="player, by early average", ylabel="batting average");
+bv.plots.curves(players, {"first 45 at-bats": early, "James-Stein": shrunk},
+                points=(players, later), points_label="rest of the season",
+                xlabel="player, by early average", ylabel="batting average");
 
 # %% [markdown]
 # With $c = 0.212$, nearly four fifths of each player's lead or lag is put down to luck. Every estimate is now biased toward 0.265, and the total squared error falls from 0.075 to 0.021.
@@ -195,9 +201,11 @@ bv.plots.curves(players, {"first 45 at-bats": early, "James-Stein": shrunk}, poi
 # %% alt="MSE against the divisor for four distributions. The lowest point moves right as the tails get heavier: near 5 for uniform, 6 for normal, 8 for Laplace and 11 for exponential samples."
 kurtosis = {"uniform": 1.8, "normal": 3, "Laplace": 6, "exponential": 9}
 divisors = np.linspace(3, 16, 131)
-mse = {name: np.array([bv.variance_estimator_error(n, d, truth, k).mse for d in divisors]) for name, k in kurtosis.items()}
+mse = {name: np.array([bv.variance_estimator_error(n, d, truth, k).mse
+                       for d in divisors]) for name, k in kurtosis.items()}
 bv.plots.curves(divisors, mse, xlabel="divisor", ylabel="MSE", ylim=(0, 800))
-print("best divisor:", ", ".join(f"{name} {divisors[values.argmin()]:.1f}" for name, values in mse.items()))
+for name, values in mse.items():
+    print(f"best divisor for {name}: {divisors[values.argmin()]:.1f}")
 
 # %% [markdown]
 # For the heavy-tailed Laplace distribution the best divisor is 8.4, and for the skewed exponential 10.8. A noisier estimate deserves more shrinkage. A simulation agrees:
@@ -254,4 +262,4 @@ for divisor in (4, 6, 10.8):
 #
 # **Source.** B. Efron and C. Morris (1975), "Data analysis using Stein's estimator and its generalizations", *Journal of the American Statistical Association* 70.
 #
-# **Next:** the assignment `exercises/estimators`, then [lesson 5](05-two-points.ipynb).
+# **Next:** the assignment [estimators](../exercises/estimators/estimators.ipynb), then [lesson 5](05-two-points.ipynb).

@@ -56,7 +56,8 @@ problem = bv.Problem(f, domain=(-1, 1), n=2)
 
 # %% alt="One period of a sine wave with its best constant, which is zero, and its best line, which rises through the origin and follows the middle of the wave."
 x = np.linspace(-1, 1, 201)
-bv.plots.curves(x, {"truth": f(x), "best constant": 0, "best line": 3 / np.pi * x}, xlabel="x", ylabel="y");
+bv.plots.curves(x, {"truth": f(x), "best constant": 0, "best line": 3 / np.pi * x},
+                xlabel="x", ylabel="y");
 
 # %% [markdown]
 # **Predict.** From two points, which family has the lower expected squared error? If you say the constant, how many points does the line need to catch up?
@@ -118,7 +119,8 @@ print(f"mean slope {E(a):.6f}, bias² {bias2:.6f}, variance {variance:.6f}")
 # ## The same with bvlib
 
 # %% alt="Stacked bars for two points. The constant has more bias squared and a total of 0.75. The line has less bias squared but a huge variance, and a total of 1.88."
-results = {"H0: constant": bv.decompose(H0, problem), "H1: line": bv.decompose(H1, problem)}
+models = {"H0: constant": H0, "H1: line": H1}
+results = {name: bv.decompose(model, problem) for name, model in models.items()}
 bv.plots.bars(results);
 
 # %% [markdown]
@@ -126,8 +128,8 @@ bv.plots.bars(results);
 
 # %% alt="Thirty fits from two points each. The constants stay within the range of the wave. The lines point in all directions, many steeply, though their average is a gentle rising line."
 shown = replace(problem, test_points=x)
-bv.plots.fits(x, {"H0: constant": bv.refit(H0, shown, 5000, seed=SEED), "H1: line": bv.refit(H1, shown, 5000, seed=SEED)},
-              f(x), ylim=(-2.5, 2.5));
+fits = {name: bv.refit(model, shown, 5000, seed=SEED) for name, model in models.items()}
+bv.plots.fits(x, fits, f(x), ylim=(-2.5, 2.5));
 
 # %% [markdown]
 # Two nearby points give the wave's *local* slope, which can be as steep as $\pm\pi$, and the line carries it across the whole interval. The average line is
@@ -142,8 +144,8 @@ constant, line = bv.sweep(H0, problem, "n", sizes), bv.sweep(H1, problem, "n", s
 line
 
 # %% alt="Expected error against N. The constant falls slowly from 0.75 to 0.6. The line falls fast from 1.88 and crosses below the constant between 3 and 4 points."
-bv.plots.curves(sizes, {"H0: constant": constant.column("total"), "H1: line": line.column("total")},
-                xlabel="training size N", ylabel="expected squared error", ylim=(0, None));
+totals = {"H0: constant": constant.column("total"), "H1: line": line.column("total")}
+bv.plots.curves(sizes, totals, xlabel="training size N", ylabel="test error", ylim=0);
 
 # %% [markdown]
 # The line first wins at $N = 4$. At $N = 5$ it leads by 0.41 to 0.60. The truth has not changed, and neither have the two families.
@@ -266,4 +268,4 @@ noisy_line
 #
 # **Source.** Y. Abu-Mostafa, M. Magdon-Ismail and H.-T. Lin (2012), *Learning From Data*, section 2.3.
 #
-# **Next:** the assignment `exercises/two_points`, then [lesson 6](06-bagging.ipynb).
+# **Next:** the assignment [two_points](../exercises/two_points/two_points.ipynb), then [lesson 6](06-bagging.ipynb).

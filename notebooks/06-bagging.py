@@ -30,7 +30,11 @@
 from dataclasses import replace
 
 import numpy as np
-from sklearn.ensemble import BaggingRegressor, GradientBoostingRegressor, RandomForestRegressor
+from sklearn.ensemble import (
+    BaggingRegressor,
+    GradientBoostingRegressor,
+    RandomForestRegressor,
+)
 from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 
@@ -69,7 +73,8 @@ def bootstrap(n):
     return rng.integers(n, size=n)
 
 distinct = np.array([len(set(bootstrap(50))) / 50 for _ in range(2000)])
-print(f"share of rows: {distinct.mean():.3f} ± {distinct.std() / np.sqrt(2000):.3f}, exactly {1 - (1 - 1 / 50) ** 50:.3f}")
+print(f"share of rows: {distinct.mean():.3f} ± {distinct.std() / np.sqrt(2000):.3f},",
+      f"exactly {1 - (1 - 1 / 50) ** 50:.3f}")
 
 # %% [markdown]
 # **Bagging**, short for bootstrap aggregating, fits one *member* to each of $B$ bootstrap samples and averages their predictions.
@@ -80,12 +85,14 @@ x = np.linspace(-5, 5, 301)
 def members(X, y, B):
     """A row of predictions for each of B trees."""
     samples = [bootstrap(len(y)) for _ in range(B)]
-    return np.array([DecisionTreeRegressor().fit(X[rows], y[rows]).predict(x[:, None]) for rows in samples])
+    trees = [DecisionTreeRegressor().fit(X[rows], y[rows]) for rows in samples]
+    return np.array([tree.predict(x[:, None]) for tree in trees])
 
 # %% alt="Two bumps with 50 noisy points. One tree is a jagged staircase through every point. The average of 50 trees is a smoother staircase that follows the noise less."
 X, y = problem.sample(rng)
 alone = DecisionTreeRegressor().fit(X, y).predict(x[:, None])
-bv.plots.curves(x, {"truth": f(x), "one tree": alone, "50 bagged trees": members(X, y, 50).mean(axis=0)},
+together = members(X, y, 50).mean(axis=0)
+bv.plots.curves(x, {"truth": f(x), "one tree": alone, "50 bagged trees": together},
                 points=(X, y), xlabel="x", ylabel="y");
 
 # %% [markdown]
@@ -115,11 +122,12 @@ bv.plots.curves(x, {"truth": f(x), "one tree": alone, "50 bagged trees": members
 # We need two nested loops, over training sets and over members. Two members are enough to measure $\sigma_m^2$ and $\rho$.
 
 # %%
-table = np.array([members(*problem.sample(rng), B=10) for _ in range(300)])  # [training set, member, x]
+# Indexed [training set, member, x].
+table = np.array([members(*problem.sample(rng), B=10) for _ in range(300)])
 centred = table - table.mean(axis=0)
 member_variance = np.mean(centred[:, :2] ** 2)
 rho = np.mean(centred[:, 0] * centred[:, 1]) / member_variance
-print(f"one member's variance is roughly {member_variance:.3f}, and ρ roughly {rho:.1f}")
+print(f"roughly: one member's variance is {member_variance:.3f}, and ρ is {rho:.1f}")
 
 # %% [markdown]
 # The formula then *predicts* the variance of every larger ensemble.
@@ -128,8 +136,9 @@ print(f"one member's variance is roughly {member_variance:.3f}, and ρ roughly {
 B = np.arange(1, 11)
 measured = np.array([table[:, :b].mean(axis=1).var(axis=0).mean() for b in B])
 formula = rho * member_variance + (1 - rho) * member_variance / B
-bv.plots.curves(B, {"variance by the formula": formula, "if independent": member_variance / B},
-                points=(B, measured), points_label="measured", xlabel="members B", ylabel="variance", ylim=(0, None));
+named = {"variance by the formula": formula, "if independent": member_variance / B}
+bv.plots.curves(B, named, points=(B, measured), points_label="measured",
+                xlabel="members B", ylabel="variance", ylim=0);
 
 # %% [markdown]
 # ## The same with bvlib
@@ -137,7 +146,7 @@ bv.plots.curves(B, {"variance by the formula": formula, "if independent": member
 # A random forest that may use every input, or *feature*, at every split is just bagged trees. `ensemble_split` does our experiment with all the members, and adds standard errors.
 
 # %%
-split = bv.ensemble_split(RandomForestRegressor(n_estimators=10), problem, rounds=600, seed=SEED)
+split = bv.ensemble_split(RandomForestRegressor(10), problem, rounds=600, seed=SEED)
 split
 
 # %% [markdown]
@@ -171,15 +180,18 @@ bv.explore.ensemble()
 
 # %%
 def friedman(X):
-    return 10 * np.sin(np.pi * X[:, 0] * X[:, 1]) + 20 * (X[:, 2] - 0.5) ** 2 + 10 * X[:, 3] + 5 * X[:, 4]
+    a, b, c, d, e = X.T[:5]
+    return 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e
 
 wide = bv.Problem(friedman, dims=10, n=100, noise_sd=1)
-forests = {m: bv.ensemble_split(RandomForestRegressor(20, max_features=m), wide, rounds=60, seed=SEED) for m in (10, 3, 1)}
+forests = {m: bv.ensemble_split(RandomForestRegressor(20, max_features=m), wide,
+                                rounds=60, seed=SEED) for m in (10, 3, 1)}
 for m, forest in forests.items():
-    print(f"{m:2} features a split:  ρ {forest.rho:.3f} ± {forest.stderr.rho:.3f}   floor {forest.floor:.2f} ± {forest.stderr.floor:.2f}")
+    print(f"{m:2} features a split:  ρ {forest.rho:.3f} ± {forest.stderr.rho:.3f}",
+          f"  floor {forest.floor:.2f} ± {forest.stderr.floor:.2f}")
 
 # %% alt="Stacked bars for forests that try 10, 3 and 1 features at each split. With fewer features the variance is a little smaller and the bias squared much larger."
-bv.plots.bars({f"{m} of 10 features": forest.ensemble for m, forest in forests.items()});
+bv.plots.bars({f"{m} of 10 features": each.ensemble for m, each in forests.items()});
 
 # %% [markdown]
 # Fewer features mean less correlation and a lower floor. They also mean more bias, since a split must often make do with a useless feature. Here, with half of the features useless, the
@@ -192,7 +204,8 @@ bv.plots.bars({f"{m} of 10 features": forest.ensemble for m, forest in forests.i
 
 # %% alt="Error against the number of boosted stumps. Bias squared falls steeply toward zero while the variance stays low, so the total falls with it."
 stumps = GradientBoostingRegressor(max_depth=1, learning_rate=0.3)
-boosted = bv.sweep(stumps, problem, "n_estimators", [1, 2, 5, 10, 20, 50, 100], rounds=60, seed=SEED)
+counts = [1, 2, 5, 10, 20, 50, 100]
+boosted = bv.sweep(stumps, problem, "n_estimators", counts, rounds=60, seed=SEED)
 boosted.plot(xlabel="stumps");
 
 # %% [markdown]
@@ -207,9 +220,11 @@ boosted.plot(xlabel="stumps");
 # %%
 stable = replace(problem, f=lambda x: np.sin(x / 2))
 plain = bv.decompose(LinearRegression(), stable, rounds=200, seed=SEED)
-bagged = bv.decompose(BaggingRegressor(LinearRegression(), n_estimators=10), stable, rounds=200, seed=SEED)
+ten_lines = BaggingRegressor(LinearRegression(), n_estimators=10)
+bagged = bv.decompose(ten_lines, stable, rounds=200, seed=SEED)
 for name, r in {"one line": plain, "10 bagged lines": bagged}.items():
-    print(f"{name:16} bias² {r.bias2:.5f} ± {r.stderr.bias2:.5f}   variance {r.variance:.4f} ± {r.stderr.variance:.4f}")
+    print(f"{name:16} bias² {r.bias2:.5f} ± {r.stderr.bias2:.5f}",
+          f"  variance {r.variance:.4f} ± {r.stderr.variance:.4f}")
 
 # %% [markdown]
 # Nothing is gained. The average of lines fitted to resamples is very nearly the line fitted to the whole sample, so the floor is the variance we started with, and a finite $B$ adds a little on top.
@@ -260,4 +275,4 @@ for name, r in {"one line": plain, "10 bagged lines": bagged}.items():
 #
 # **Sources.** L. Breiman (1996), "Bagging predictors", *Machine Learning* 24. J. Friedman (1991), "Multivariate adaptive regression splines", *Annals of Statistics* 19.
 #
-# **Next:** the assignment `exercises/bagging`, then [lesson 7](07-dials.ipynb).
+# **Next:** the assignment [bagging](../exercises/bagging/bagging.ipynb), then [lesson 7](07-dials.ipynb).

@@ -95,8 +95,12 @@ def parts(S):
     return np.mean((S @ f(x) - f(x)) ** 2), sigma**2 * np.mean((S**2).sum(axis=1))
 
 # %%
-for h in (0.01, 0.04, 0.16):
-    print("bandwidth {}: bias² {:.4f}, variance {:.4f}".format(h, *parts(kernel_matrix(h))))
+def turn(dial, matrix, values):
+    for value in values:
+        bias2, variance = parts(matrix(value))
+        print(f"{dial} {value:4}: bias² {bias2:.4f}, variance {variance:.4f}")
+
+turn("bandwidth", kernel_matrix, [0.01, 0.04, 0.16])
 
 # %% [markdown]
 # ## Ridge and lasso
@@ -117,17 +121,23 @@ def ridge_matrix(penalty):
     return U * (d**2 / (d**2 + penalty)) @ U.T
 
 # %% alt="Error against the ridge penalty on a logarithmic axis. Variance falls as the penalty grows, bias squared rises steeply beyond a penalty of 1, and the total has a shallow dip before that."
-ridge = bv.sweep(make_pipeline(bumps, Ridge(fit_intercept=False)), problem, "ridge__alpha", np.logspace(-3, 1, 17))
+smoother = make_pipeline(bumps, Ridge(fit_intercept=False))
+ridge = bv.sweep(smoother, problem, "ridge__alpha", np.logspace(-3, 1, 17))
 ridge.plot(xlabel="penalty λ");
 
 # %% [markdown]
 # The **lasso** charges $\sum_j |\beta_j|$ instead, which sets small coefficients to exactly zero. It is not linear in $y$, so we simulate. It bets that few features matter; ridge bets that all matter a little. Try both bets on both kinds of truth, with 30 features and 40 points.
 
 # %% alt="Stacked bars for ridge and lasso, each at the best of three penalties. When three of thirty coefficients matter, the lasso has the smaller error. When all matter equally, ridge does."
-truths = {"3 matter": np.r_[np.ones(3), np.zeros(27)], "all matter": np.full(30, np.sqrt(0.1))}
+truths = {"3 matter": np.r_[np.ones(3), np.zeros(27)],
+          "all matter": np.full(30, np.sqrt(0.1))}
 dials = {"ridge": (Ridge(), [3, 10, 30]), "lasso": (Lasso(), [0.03, 0.1, 0.2])}
-best = {f"{name}, {truth}": min(bv.sweep(model, bv.Problem.gaussian(coef, 40, 1), "alpha", values, 100, seed=SEED), key=lambda r: r.total)
-        for truth, coef in truths.items() for name, (model, values) in dials.items()}
+best = {}
+for truth, coef in truths.items():
+    for name, (model, values) in dials.items():
+        linear = bv.Problem.gaussian(coef, n=40, noise_sd=1)
+        tried = bv.sweep(model, linear, "alpha", values, rounds=100, seed=SEED)
+        best[f"{name}, {truth}"] = tried[values.index(tried.best)]
 bv.plots.bars(best);
 
 # %% [markdown]
@@ -149,8 +159,7 @@ y, beta = f(x) + rng.normal(0, sigma, n), np.zeros(20)
 for _ in range(25):
     beta += eta * Phi.T @ (y - Phi @ beta)
 print("the formula matches the loop:", np.allclose(Phi @ beta, stopping_matrix(25) @ y))
-for steps in (5, 25, 125):
-    print("{} steps: bias² {:.4f}, variance {:.4f}".format(steps, *parts(stopping_matrix(steps))))
+turn("steps", stopping_matrix, [5, 25, 125])
 
 # %% [markdown]
 # **Dropout** zeroes each feature of each example with probability $q$ during training, and scales the survivors by $1/(1 - q)$. That leaves a prediction's mean alone and gives it a variance. So, by bias² + variance once more, the expected training loss is
@@ -164,14 +173,15 @@ q = 0.2
 dropped = Phi * (rng.random((5000, *Phi.shape)) > q) / (1 - q)
 losses = ((y - dropped @ beta) ** 2).sum(axis=1)
 penalised = ((y - Phi @ beta) ** 2).sum() + q / (1 - q) * (Phi**2).sum(axis=0) @ beta**2
-print(f"with dropout {losses.mean():.2f} ± {losses.std() / np.sqrt(5000):.2f}, by the formula {penalised:.2f}")
+print(f"with dropout {losses.mean():.2f} ± {losses.std() / np.sqrt(5000):.2f},",
+      f"by the formula {penalised:.2f}")
 
 # %%
 def dropout_matrix(q):
-    return Phi @ np.linalg.solve(Phi.T @ Phi + q / (1 - q) * np.diag((Phi**2).sum(axis=0)), Phi.T)
+    penalties = q / (1 - q) * (Phi**2).sum(axis=0)
+    return Phi @ np.linalg.solve(Phi.T @ Phi + np.diag(penalties), Phi.T)
 
-for rate in (0.02, 0.1, 0.5):
-    print("dropout {}: bias² {:.4f}, variance {:.4f}".format(rate, *parts(dropout_matrix(rate))))
+turn("dropout", dropout_matrix, [0.02, 0.1, 0.5])
 
 # %% [markdown]
 # ## Degrees of freedom
@@ -187,8 +197,10 @@ families = {"k-NN": [knn_matrix(k) for k in range(1, 21)],
             "kernel": [kernel_matrix(h) for h in np.geomspace(0.012, 0.2, 40)],
             "ridge": [ridge_matrix(penalty) for penalty in np.geomspace(0.001, 5, 40)],
             "early stopping": [stopping_matrix(steps) for steps in range(2, 300)]}
-paths = {name: np.array([(np.trace(S), sum(parts(S)) + sigma**2) for S in family]).T for name, family in families.items()}
-bv.plots.paths(paths, xlabel="effective degrees of freedom", ylabel="expected test error", xlim=(2, 21), ylim=(0.09, 0.25));
+paths = {name: np.array([(np.trace(S), sum(parts(S)) + sigma**2) for S in family]).T
+         for name, family in families.items()}
+bv.plots.paths(paths, xlabel="effective degrees of freedom", xlim=(2, 21),
+               ylabel="expected test error", ylim=(0.09, 0.25));
 
 # %% [markdown]
 # Each traces a U, and on the right they rise at much the same rate. On the left they differ, because df says how much flexibility a model has and not whether it is the right kind. Averaging over a neighbourhood suits a smooth wave better than pulling every bump toward zero does.
@@ -207,8 +219,9 @@ ys = f(x) + rng.normal(0, sigma, (2000, n))
 df, test = paths["kernel"]
 training = np.array([np.mean((ys - ys @ S.T) ** 2) for S in families["kernel"]])
 cp = training + 2 * sigma**2 * df / n
-bv.plots.curves(df, {"test error": test, "training error": training}, points=(df, cp), points_label="mean of Cp",
-                xlabel="effective degrees of freedom", ylabel="squared error", ylim=(0, 0.3));
+bv.plots.curves(df, {"test error": test, "training error": training},
+                points=(df, cp), points_label="mean of Cp", ylim=(0, 0.3),
+                xlabel="effective degrees of freedom", ylabel="squared error");
 
 # %% [markdown]
 # ## Explore
@@ -225,24 +238,26 @@ bv.explore.dials(problem)
 
 # %%
 tree = DecisionTreeRegressor(max_depth=2)
-flat = rng.normal(0, sigma, (1500, n))  # pure noise, so that there is nothing real to find
+flat = rng.normal(0, sigma, (1500, n))  # pure noise: there is nothing real to find
 fitted = np.array([tree.fit(x[:, None], noise).predict(x[:, None]) for noise in flat])
 followed = (fitted * flat).sum(axis=1) / sigma**2
-print(f"at most 4 leaves, and {followed.mean():.1f} ± {followed.std() / np.sqrt(1500):.1f} degrees of freedom")
+stderr = followed.std() / np.sqrt(1500)
+print(f"at most 4 leaves, and {followed.mean():.1f} ± {stderr:.1f} degrees of freedom")
 
 # %% [markdown]
 # The search costs more than the leaves themselves, so a $C_p$ that counted leaves would be far too hopeful. Here is the tree's own dial.
 
 # %% alt="Error against tree depth. Bias squared falls to nothing by depth 4. Variance climbs, with a bump at depth 2, toward the level of the noise, and the total is lowest at depth 3."
-depths = bv.sweep(DecisionTreeRegressor(), problem, "max_depth", range(1, 9), rounds=400, seed=SEED)
+depths = bv.sweep(tree, problem, "max_depth", range(1, 9), rounds=400, seed=SEED)
 depths.plot(xlabel="tree depth");
 
 # %% [markdown]
 # The bump at depth 2 is the search at work: four leaves can be placed on this wave in several ways that are nearly as good, and the noise picks among them. With eight leaves the choice matters less, and bias and variance *both* fall. Now for the puzzle.
 
 # %%
-print(f"5-NN {neighbours[4].variance:.3f}   ridge with λ = 1 {ridge[12].variance:.3f}"
-      f"   tree with 4 leaves {depths[1].variance:.3f} ± {depths[1].stderr.variance:.3f}")
+print(f"ridge     {ridge[12].variance:.3f}")
+print(f"5-NN      {neighbours[4].variance:.3f}")
+print(f"4 leaves  {depths[1].variance:.3f} ± {depths[1].stderr.variance:.3f}")
 
 # %% [markdown]
 # The model with 20 coefficients varies least, and the one with 4 values varies most. Counting parameters does not measure flexibility.
@@ -254,8 +269,6 @@ print(f"5-NN {neighbours[4].variance:.3f}   ridge with λ = 1 {ridge[12].varianc
 # - Effective degrees of freedom measure how much a fit follows its own noise. For a linear smoother they are the trace of $S$.
 # - At the training inputs, test error exceeds training error by $2\sigma^2\,\text{df}/n$ on average.
 # - Searching for a model uses degrees of freedom too.
-#
-# **Sources.** C. Mallows (1973), "Some comments on Cp". B. Efron (1986), "How biased is the apparent error rate of a prediction rule?". S. Wager, S. Wang and P. Liang (2013), "Dropout training as adaptive regularization".
 
 # %% [markdown]
 # ## Recall
@@ -292,4 +305,6 @@ print(f"5-NN {neighbours[4].variance:.3f}   ridge with λ = 1 {ridge[12].varianc
 # <details><summary>More than 3</summary><b>Yes.</b> The chosen features are the ones that best matched the noise.</details>
 # <details><summary>Exactly 100</summary><b>No.</b> The fit follows the noise less closely than one with all 100 would.</details>
 #
-# **Next:** the assignment `exercises/dials`, then [lesson 8](08-diagnosis.ipynb).
+# **Sources.** C. Mallows (1973), "Some comments on Cp". B. Efron (1986), "How biased is the apparent error rate of a prediction rule?". S. Wager, S. Wang and P. Liang (2013), "Dropout training as adaptive regularization".
+#
+# **Next:** the assignment [dials](../exercises/dials/dials.ipynb), then [lesson 8](08-diagnosis.ipynb).

@@ -47,11 +47,14 @@ rng = np.random.default_rng(SEED)
 # Here are 100 points from each of two worlds. In one, the truth is a line and the rest is noise. In the other there is no noise at all: the truth is a line plus a million tiny steps, each of a fixed height.
 
 # %% alt="Two scatter plots that look alike: points spread in an even band around a rising line."
-steps = np.random.default_rng(1).uniform(-0.5, 0.5, 10**6)  # part of the truth: the same in every sample
+steps = np.random.default_rng(2027).uniform(-0.5, 0.5, 10**6)  # part of the truth
 x = rng.random(100)
-worlds = {"world A": 2 * x + rng.uniform(-0.5, 0.5, 100), "world B": 2 * x + steps[(x * 10**6).astype(int)]}
+worlds = {"world A": 2 * x + rng.uniform(-0.5, 0.5, 100),
+          "world B": 2 * x + steps[(x * 10**6).astype(int)]}
 for ax, (name, y) in zip(bv.plots.panels(2, sharey=True), worlds.items()):
-    bv.plots.curves([0, 1], {"fitted line": np.polyval(np.polyfit(x, y, 1), [0, 1])}, ax, points=(x, y), title=name, xlabel="x", ylabel="y")
+    line = np.polyval(np.polyfit(x, y, 1), [0, 1])
+    bv.plots.curves([0, 1], {"fitted line": line}, ax, points=(x, y),
+                    title=name, xlabel="x", ylabel="y")
 
 # %% [markdown]
 # **Predict.** A line's error is nearly all noise in one world and nearly all bias² in the other. Can any computation on these points tell you which is which?
@@ -67,14 +70,17 @@ def fold_errors(model, X, y, folds=10):
     errors = []
     for k in range(folds):
         held = fold_of == k
-        errors.append(np.mean((model.fit(X[~held], y[~held]).predict(X[held]) - y[held]) ** 2))
+        predictions = model.fit(X[~held], y[~held]).predict(X[held])
+        errors.append(np.mean((predictions - y[held]) ** 2))
     return np.array(errors)
 
 def report(name, errors):
-    print(f"{name:28} {errors.mean():.4g} ± {errors.std(ddof=1) / np.sqrt(len(errors)):.3g}")
+    stderr = errors.std(ddof=1) / np.sqrt(len(errors))
+    print(f"{name:28} {errors.mean():.4g} ± {stderr:.3g}")
 
 # %%
-scores = {name: fold_errors(LinearRegression(), x[:, None], y) for name, y in worlds.items()}
+scores = {name: fold_errors(LinearRegression(), x[:, None], y)
+          for name, y in worlds.items()}
 for name, errors in scores.items():
     report(name, errors)
 
@@ -105,7 +111,8 @@ ks = np.array([1, 2, 3, 5, 10, 20, 30, 50, 75, 100, 200, 300])
 table = np.array([validate(knn(k)) for k in ks])
 validation, stderr = table.mean(axis=1), table.std(axis=1, ddof=1) / np.sqrt(10)
 training = np.array([np.mean((knn(k).fit(X, y).predict(X) - y) ** 2) for k in ks])
-bv.plots.curves(ks, {"validation": validation, "training": training}, errors={"validation": stderr},
+bv.plots.curves(ks, {"validation": validation, "training": training},
+                errors={"validation": stderr},
                 xscale="log", xlabel="neighbours k", ylabel="mean squared error");
 
 # %% [markdown]
@@ -127,7 +134,8 @@ print(f"lowest error at k = {ks[lowest]}; the rule chooses k = {chosen}")
 
 # %%
 stubborn = validate(DummyRegressor(strategy="constant", constant=150))
-print(f"spread across folds: always 150 {stubborn.std():.0f}, 20-NN {table[5].std():.0f}, 1-NN {table[0].std():.0f}")
+for name, errors in {"constant": stubborn, "20-NN": table[5], "1-NN": table[0]}.items():
+    print(f"{name:8}  standard deviation across folds {errors.std():.0f}")
 
 # %% [markdown]
 # Its variance is exactly zero, and its scores still differ by hundreds. Each fold has different *test* rows, and some patients are harder than others. The spread across folds tells you how uncertain the score is. The model's variance is about predictions at the *same* input.
@@ -140,7 +148,8 @@ print(f"spread across folds: always 150 {stubborn.std():.0f}, 20-NN {table[5].st
 # %% alt="Two learning curves on the diabetes data. For 80 neighbours the validation error is still falling. For ridge regression, training and validation error have almost met near 3000 and are level."
 stiff = bv.diagnose(knn(80), X, y, seed=SEED)
 linear = bv.diagnose(make_pipeline(StandardScaler(), Ridge()), X, y, seed=SEED)
-for ax, (name, result) in zip(bv.plots.panels(2, sharey=True), {"80-NN": stiff, "ridge": linear}.items()):
+diagnoses = {"80-NN": stiff, "ridge": linear}
+for ax, (name, result) in zip(bv.plots.panels(2, sharey=True), diagnoses.items()):
     result.plot(ax, title=f"{name}: more data? {result.more_data}")
 
 # %%
@@ -173,7 +182,8 @@ bv.explore.learning_curves(bv.Problem(lambda x: np.sin(2 * np.pi * x), design="g
 # "Noise" means whatever your features cannot explain. Give a linear model the patients' age, sex and blood pressure, and then two more measurements.
 
 # %%
-few, more = validate(LinearRegression(), X[:, [0, 1, 3]]), validate(LinearRegression(), X[:, [0, 1, 3, 2, 8]])
+few = validate(LinearRegression(), X[:, [0, 1, 3]])
+more = validate(LinearRegression(), X[:, [0, 1, 3, 2, 8]])
 flexible = validate(knn(30), X[:, [0, 1, 3]])
 report("line, three features", few)
 report("30-NN, the same three", flexible)
@@ -196,17 +206,21 @@ report("line, with BMI and a lipid", more)
 # %% alt="Stacked bars for 1-NN. The truth and the halves both show a variance of about 1 and no bias. The bootstrap shows about half variance and half bias squared."
 known, x_test = bv.Problem(np.sin, n=2000, noise_sd=1), np.linspace(0, 1, 1000)
 sample = known.sample(SEED)
-methods = {how: bv.decompose(KNeighborsRegressor(1), bv.Dataset(*sample, x_test, np.sin(x_test), resample=how), seed=SEED)
-           for how in ("halves", "bootstrap")}
-bv.plots.bars({"truth": (0, 1)} | {how: (r.bias_plus_noise, r.variance) for how, r in methods.items()});
+methods = {}
+for how in ("halves", "bootstrap"):
+    data = bv.Dataset(*sample, x_test, np.sin(x_test), resample=how)
+    methods[how] = bv.decompose(KNeighborsRegressor(1), data, seed=SEED)
+found = {k: (r.bias_plus_noise, r.variance, r.stderr.total) for k, r in methods.items()}
+bv.plots.bars({"truth": (0, 1, 0)} | found);
 
 # %% [markdown]
 # The bootstrap keeps each point's nearest neighbour in most samples, noise and all, so it books half of the variance as bias. Halves are `bvlib`'s default. Their price is that they describe a training set of half the size. Here they are on the diabetes data.
 
 # %% alt="Error against k on the diabetes data, from halves. Variance falls from about 3000 to almost nothing. Bias squared plus noise is level near 3000 and then rises. The total is their sum, a U."
-X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=SEED)
-split = bv.sweep(KNeighborsRegressor(), bv.Dataset(X_train, y_train, X_test, y_test), "n_neighbors", [1, 2, 3, 5, 10, 20, 50, 100], seed=SEED)
-split.plot(xlabel="neighbours k", ylim=(0, None));
+X_fit, X_test, y_fit, y_test = train_test_split(X, y, test_size=0.3, random_state=SEED)
+split = bv.sweep(KNeighborsRegressor(), bv.Dataset(X_fit, y_fit, X_test, y_test),
+                 "n_neighbors", [1, 2, 3, 5, 10, 20, 50, 100], seed=SEED)
+split.plot(xlabel="neighbours k", ylim=0);
 
 # %% [markdown]
 # ## Break an assumption
@@ -231,8 +245,6 @@ report("picked inside each fold", honest)
 # - A validation curve chooses the dial. A learning curve says whether more data would help.
 # - The spread across folds is the uncertainty of the score, not the variance of the model.
 # - Disjoint halves estimate variance honestly, for half the training size. The bootstrap can understate it.
-#
-# **Source.** The diabetes data are from B. Efron, T. Hastie, I. Johnstone and R. Tibshirani (2004), "Least angle regression", as shipped with scikit-learn.
 
 # %% [markdown]
 # ## Recall
@@ -269,4 +281,6 @@ report("picked inside each fold", honest)
 # <details><summary>It is at most about 3,000</summary><b>Yes.</b> The level is bias² plus noise, and neither is negative.</details>
 # <details><summary>It is zero</summary><b>No.</b> The curves meet when the variance is gone; noise is in both.</details>
 #
-# **Next:** [lesson 9](09-classification.ipynb). You are ready for `exercises/project`.
+# **Source.** The diabetes data are from B. Efron, T. Hastie, I. Johnstone and R. Tibshirani (2004), "Least angle regression", as shipped with scikit-learn.
+#
+# **Next:** [lesson 9](09-classification.ipynb). You are ready for the [project](../exercises/project/project.ipynb).

@@ -57,7 +57,8 @@ def f(x):
 
 x = (np.arange(200) + 0.5) / 200
 bayes = np.minimum(f(x), 1 - f(x))
-bv.plots.curves(x, {"truth f(x)": f(x), "noise: Bayes error": bayes}, xlabel="x", ylabel="probability", ylim=(0, 1));
+bv.plots.curves(x, {"truth f(x)": f(x), "noise: Bayes error": bayes},
+                xlabel="x", ylabel="probability", ylim=(0, 1));
 
 # %% [markdown]
 # Here it averages 0.245. It is the floor for the error rate, as $\sigma^2$ is for squared error.
@@ -84,10 +85,14 @@ y = rng.random(table.shape) < f(x)  # fresh test labels for every round
 # %%
 def compare(parts, losses):
     """The sum of the parts, beside the loss measured on fresh labels."""
-    print(" + ".join(f"{name} {np.mean(part):.3f}" for name, part in parts.items()), f"= {sum(map(np.mean, parts.values())):.3f}")
-    print(f"measured: {losses.mean():.3f} ± {losses.mean(axis=1).std() / np.sqrt(len(losses)):.4f}")
+    terms = " + ".join(f"{name} {np.mean(part):.3f}" for name, part in parts.items())
+    print(f"{terms} = {sum(map(np.mean, parts.values())):.3f}")
+    stderr = losses.mean(axis=1).std() / np.sqrt(len(losses))
+    print(f"measured: {losses.mean():.3f} ± {stderr:.4f}")
 
-brier = {"bias²": (table.mean(axis=0) - f(x)) ** 2, "variance": table.var(axis=0), "noise": f(x) * (1 - f(x))}
+brier = {"bias²": (table.mean(axis=0) - f(x)) ** 2,
+         "variance": table.var(axis=0),
+         "noise": f(x) * (1 - f(x))}
 compare(brier, (y - table) ** 2)
 
 # %% [markdown]
@@ -107,9 +112,12 @@ compare(brier, (y - table) ** 2)
 # Each part behaves as it should. The bias, a *Kullback-Leibler divergence*, is zero only if $\bar f = f$. The variance does not involve $f$, and is never negative, because a geometric mean is at most the ordinary mean and so $Z \le 1$. The noise is the *entropy* of the label.
 
 # %%
-truth, geometric = np.array([1 - f(x), f(x)]), np.exp(np.log([1 - table, table]).mean(axis=1))
+truth = np.array([1 - f(x), f(x)])  # a row for each class
+geometric = np.exp(np.log([1 - table, table]).mean(axis=1))
 Z = geometric.sum(axis=0)
-log = {"bias": (truth * np.log(truth / (geometric / Z))).sum(axis=0), "variance": -np.log(Z), "noise": -(truth * np.log(truth)).sum(axis=0)}
+log = {"bias": (truth * np.log(truth / (geometric / Z))).sum(axis=0),
+       "variance": -np.log(Z),
+       "noise": -(truth * np.log(truth)).sum(axis=0)}
 compare(log, -np.log(np.where(y, table, 1 - table)))
 
 # %% [markdown]
@@ -130,7 +138,8 @@ main = votes.mean(axis=0) > 0.5
 biased, v = main != (f(x) > 0.5), (votes != main).mean(axis=0)
 compare({"bias": biased, "variance": v, "Bayes error": bayes}, votes != y)
 print()
-compare({"Bayes error": bayes, "excess": abs(2 * f(x) - 1) * np.where(biased, 1 - v, v)}, votes != y)
+excess = abs(2 * f(x) - 1) * np.where(biased, 1 - v, v)
+compare({"Bayes error": bayes, "excess": excess}, votes != y)
 
 # %% [markdown]
 # The plain sum is too high, and the formula is right. So the Bayes error is not "$\sigma^2$ under another name". It is a floor, but adding a bias and a variance to it does not give the error. Variance is cheap where the classes are nearly tied, and **where the model is biased,
@@ -147,8 +156,9 @@ compare({"Bayes error": bayes, "excess": abs(2 * f(x) - 1) * np.where(biased, 1 
 # %% alt="The parts of a logistic regression's error rate along x. Where its usual vote is wrong, the bias is large and the effect of variance dips below zero. Elsewhere that effect is positive."
 wavy = bv.Problem(lambda x: f(2 * x), n=40, labels=True)
 rate = bv.decompose(LogisticRegression(C=100), wavy, rounds=400, seed=SEED)
-bv.plots.curves(rate.x[:, 0], {"bias": rate.pointwise.bias2, "variance effect": rate.pointwise.variance_effect, "noise": rate.pointwise.noise},
-                xlabel="x", ylabel="error rate");
+at = rate.pointwise
+named = {"bias": at.bias2, "variance effect": at.variance_effect, "noise": at.noise}
+bv.plots.curves(rate.x[:, 0], named, xlabel="x", ylabel="error rate");
 
 # %%
 rate
@@ -176,13 +186,17 @@ folds = StratifiedKFold(5, shuffle=True, random_state=SEED)
 
 def f1_scores(*steps):
     """Training and validation F1: a row for each k, a column for each fold."""
-    runs = [cross_validate(make_pipeline(*steps, KNeighborsClassifier(k)), X, malignant, cv=folds, scoring="f1", return_train_score=True) for k in ks]
-    return np.array([run["train_score"] for run in runs]), np.array([run["test_score"] for run in runs])
+    runs = [cross_validate(make_pipeline(*steps, KNeighborsClassifier(k)), X, malignant,
+                           cv=folds, scoring="f1", return_train_score=True) for k in ks]
+    return (np.array([run["train_score"] for run in runs]),
+            np.array([run["test_score"] for run in runs]))
 
 # %% alt="F1 against k on the breast-cancer data. Training F1 is perfect at k equal to 1 and falls. Validation F1 is level for small k, and falls with the training score as k grows to 101."
 training, validation = f1_scores(StandardScaler())
-bv.plots.curves(ks, {"validation": validation.mean(axis=1), "training": training.mean(axis=1)},
-                errors={"validation": validation.std(axis=1, ddof=1) / np.sqrt(5)}, xscale="log", xlabel="neighbours k", ylabel="F1 for malignant");
+means = {"validation": validation.mean(axis=1), "training": training.mean(axis=1)}
+stderr = validation.std(axis=1, ddof=1) / np.sqrt(5)
+bv.plots.curves(ks, means, errors={"validation": stderr},
+                xscale="log", xlabel="neighbours k", ylabel="F1 for malignant");
 
 # %% [markdown]
 # At $k = 1$ the training score is perfect and means nothing, since each point is its own neighbour. At $k = 101$ both scores have fallen: the larger, benign class outvotes the smaller one near the boundary. The best $k$ is somewhere from 1 to 21, and five folds cannot say where.
@@ -195,8 +209,9 @@ bv.plots.curves(ks, {"validation": validation.mean(axis=1), "training": training
 # %%
 _, unscaled = f1_scores()
 loss_by_fold = validation[2] - unscaled[2]
-print(f"F1 at k = 5: scaled {validation[2].mean():.3f}, unscaled {unscaled[2].mean():.3f}, "
-      f"difference {loss_by_fold.mean():.3f} ± {loss_by_fold.std(ddof=1) / np.sqrt(5):.3f}")
+print(f"F1 at k = 5: scaled {validation[2].mean():.3f},",
+      f"unscaled {unscaled[2].mean():.3f}, difference {loss_by_fold.mean():.3f}",
+      f"± {loss_by_fold.std(ddof=1) / np.sqrt(5):.3f}")
 print(f"best unscaled F1 at any k: {unscaled.mean(axis=1).max():.3f}")
 
 # %% [markdown]
@@ -209,8 +224,6 @@ print(f"best unscaled F1 at any k: {unscaled.mean(axis=1).max():.3f}")
 # - The Brier score and the log loss are each bias + variance + noise, around the ordinary and the geometric mean.
 # - The error rate is not such a sum. With two classes, variance hurts where the usual vote is right, and helps where it is wrong.
 # - A classifier needs only to be on the right side of one half, so it can survive badly biased probabilities. Judge it by the error rate if only the class is used, and by the Brier score or log loss if the probability is.
-#
-# **Sources.** P. Domingos (2000), "A unified bias-variance decomposition". G. James (2003), "Variance and bias for general loss functions". T. Heskes (1998), "Bias/variance decompositions for likelihood-based estimators". The Wisconsin breast-cancer data are by W. Wolberg, O. Mangasarian and W. Street, as shipped with scikit-learn.
 
 # %% [markdown]
 # ## Recall
@@ -247,4 +260,6 @@ print(f"best unscaled F1 at any k: {unscaled.mean(axis=1).max():.3f}")
 # <details><summary>Infinite</summary><b>Yes.</b> The logarithm of zero has no finite value, however rare.</details>
 # <details><summary>Unchanged</summary><b>No.</b> Those rounds count in the expectation like all the others.</details>
 #
-# **Next:** the assignment `exercises/classification`, then [lesson 10](10-double-descent.ipynb).
+# **Sources.** P. Domingos (2000), "A unified bias-variance decomposition". G. James (2003), "Variance and bias for general loss functions". T. Heskes (1998), "Bias/variance decompositions for likelihood-based estimators". The Wisconsin breast-cancer data are by W. Wolberg, O. Mangasarian and W. Street, as shipped with scikit-learn.
+#
+# **Next:** the assignment [classification](../exercises/classification/classification.ipynb), then [lesson 10](10-double-descent.ipynb).

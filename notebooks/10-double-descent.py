@@ -62,7 +62,8 @@ def one_fit(p):
     return np.r_[np.linalg.lstsq(X[:, :p], y)[0], np.zeros(80 - p)]
 
 tried = np.array([1, 5, 10, 20, 30, 35, 40, 45, 50, 60, 70, 80])
-errors = np.array([[np.sum((one_fit(p) - beta) ** 2) + sigma**2 for _ in range(300)] for p in tried])
+errors = np.array([[np.sum((one_fit(p) - beta) ** 2) + sigma**2 for _ in range(300)]
+                   for p in tried])
 medians = dict(zip(tried, np.median(errors, axis=1)))
 print(*(f"p = {p}: median error {medians[p]:.2f}" for p in (5, 40, 80)), sep="\n")
 
@@ -87,13 +88,16 @@ print(*(f"p = {p}: median error {medians[p]:.2f}" for p in (5, 40, 80)), sep="\n
 
 # %% alt="Test error against the number of features on a logarithmic scale. It dips at 5 features, climbs to an infinite peak at 40, and descends again to its lowest value at 80. Simulated means lie on the exact curve."
 def seen_by(p):
-    return bv.Problem.gaussian(beta[:p], n, noise_sd=np.sqrt(sigma**2 + np.sum(beta[p:] ** 2)))
+    s = np.sqrt(sigma**2 + np.sum(beta[p:] ** 2))
+    return bv.Problem.gaussian(beta[:p], n, noise_sd=s)
 
 ps = np.arange(1, 81)
 exact = [bv.decompose(LinearRegression(fit_intercept=False), seen_by(p)) for p in ps]
 total, safe = np.array([r.total for r in exact]), abs(tried - n) > 8
-bv.plots.curves(ps, {"total": total, "variance": [r.variance for r in exact]}, points=(tried[safe], errors[safe].mean(axis=1)),
-                points_label="simulated mean", xlabel="features p", ylabel="squared error", yscale="log", ylim=(0.02, 30));
+bv.plots.curves(ps, {"total": total, "variance": [r.variance for r in exact]},
+                points=(tried[safe], errors[safe].mean(axis=1)),
+                points_label="simulated mean", yscale="log", ylim=(0.02, 30),
+                xlabel="features p", ylabel="squared error");
 
 # %% [markdown]
 # There is the old U on the left, with its bottom at $p = 5$ and an error of 0.73. Then comes the peak, which is variance, and infinite for $p$ from 39 to 41. Then the **second descent**, to 0.58. (We plot no simulated means near the peak, where they cannot be trusted.)
@@ -101,8 +105,11 @@ bv.plots.curves(ps, {"total": total, "variance": [r.variance for r in exact]}, p
 # The peak has the same cause as the disasters of lessons 3 and 5. The fit divides the noise by the singular values of $X$, and a nearly square random matrix nearly always has a tiny one. With exactly enough freedom to interpolate there is one way to do it, however wild. With more there is a choice, and we choose the tamest.
 
 # %%
-smallest = {p: np.median([np.linalg.svd(rng.normal(size=(n, p)))[1].min() for _ in range(100)]) for p in (20, 40, 80)}
-print("typical smallest singular value:", *(f"p = {p}: {value:.2f}" for p, value in smallest.items()), sep="   ")
+smallest = {}
+for p in (20, 40, 80):
+    singular_values = np.linalg.svd(rng.normal(size=(100, n, p)), compute_uv=False)
+    smallest[p] = np.median(singular_values.min(axis=1))
+    print(f"p = {p}: the smallest singular value is typically {smallest[p]:.2f}")
 
 # %% [markdown]
 # Nothing here contradicts the decomposition, which is an identity. What fails is the habit of reading the number of parameters as flexibility.
@@ -117,17 +124,20 @@ patients, progression = load_diabetes(return_X_y=True)
 
 def network_errors(p, penalties):
     train, test = np.split(rng.permutation(len(patients)), [60])
-    X, y = ((a - a[train].mean(axis=0)) / a[train].std(axis=0) for a in (patients, progression))
-    hidden = np.maximum(0, X @ rng.normal(size=(10, p)) + rng.normal(size=p)) / np.sqrt(10 * p)
+    scaled = lambda a: (a - a[train].mean(axis=0)) / a[train].std(axis=0)
+    X, y = scaled(patients), scaled(progression)
+    weights, offsets = rng.normal(size=(10, p)), rng.normal(size=p)
+    hidden = np.maximum(0, X @ weights + offsets) / np.sqrt(10 * p)
     U, d, Vt = np.linalg.svd(hidden[train], full_matrices=False)
     fits = [Vt.T @ (d / (d**2 + penalty) * (U.T @ y[train])) for penalty in penalties]
     return [np.mean((hidden[test] @ fit - y[test]) ** 2) for fit in fits]
 
 # %% alt="Median test error against hidden units on logarithmic axes. With almost no penalty there is a tall peak at 60 units, the number of training points. With a ridge penalty the error falls smoothly and there is no peak."
 widths = np.array([3, 6, 12, 25, 40, 50, 60, 70, 90, 150, 300, 1000])
-bare, penalised = np.median([[network_errors(p, [1e-12, 1]) for _ in range(40)] for p in widths], axis=1).T
-bv.plots.curves(widths, {"minimum norm": bare, "ridge, λ = 1": penalised}, xscale="log", yscale="log",
-                xlabel="hidden units p", ylabel="median test error");
+runs = [[network_errors(p, [1e-12, 1]) for _ in range(40)] for p in widths]
+bare, penalised = np.median(runs, axis=1).T
+bv.plots.curves(widths, {"minimum norm": bare, "ridge, λ = 1": penalised}, xscale="log",
+                yscale="log", xlabel="hidden units p", ylabel="median test error");
 
 # %% [markdown]
 # The peak is there on real data, at $p = n$. And **ridge removes it**: it replaces the factor $1/d$ by $d/(d^2 + \lambda)$, which cannot blow up. The peak is a symptom of too little regularisation. Notice too that the second descent need not beat the first: on these noisy data, the widest interpolating network loses to one with a dozen units, and to every wide penalised one.
@@ -150,9 +160,12 @@ redrawn = exact[-1]
 fixed = []
 for _ in range(200):
     inverse = np.linalg.pinv(inputs := rng.normal(size=(n, 80)))
-    fixed.append([np.sum((inverse @ inputs @ beta - beta) ** 2), sigma**2 * np.sum(inverse**2)])
+    mean_fit = inverse @ inputs @ beta
+    fixed.append([np.sum((mean_fit - beta) ** 2), sigma**2 * np.sum(inverse**2)])
 fixed_bias2, fixed_variance = np.mean(fixed, axis=0)
-bv.plots.bars({"inputs redrawn": redrawn, "inputs fixed": (fixed_bias2, fixed_variance)});
+stderr = np.sum(fixed, axis=1).std() / np.sqrt(200)
+bv.plots.bars({"inputs redrawn": redrawn,
+               "inputs fixed": (fixed_bias2, fixed_variance, stderr)});
 
 # %% [markdown]
 # With fixed inputs, the directions that the data never see are the same every time, so missing them is bias. With redrawn inputs they change, and half of that error is booked as variance. Likewise, we called the features left out "noise"; someone who knew them would call that part of the error bias. When two papers
@@ -167,13 +180,15 @@ bv.plots.bars({"inputs redrawn": redrawn, "inputs fixed": (fixed_bias2, fixed_va
 sizes = [10, 20, 30, 40, 50, 60, 65, 70, 74, 77, 80, 83, 86, 90, 100, 120, 160]
 growing = bv.sweep(LinearRegression(fit_intercept=False), seen_by(80), "n", sizes)
 totals = dict(zip(sizes, growing.column("total")))
-bv.plots.curves(sizes, {"total": growing.column("total")}, xlabel="training points n", ylabel="squared error", yscale="log", ylim=(0.04, 3));
+bv.plots.curves(sizes, {"total": growing.column("total")}, yscale="log", ylim=(0.04, 3),
+                xlabel="training points n", ylabel="squared error");
 
 # %% [markdown]
 # Going from 60 points to 77 raises the error from 0.42 to 1.62, and the curve passes through infinity between 77 and 83. More data has weakened the shrinkage that was protecting us. A well-chosen ridge penalty cures this too.
 
 # %%
-cured = bv.sweep(Ridge(80 * sigma**2, fit_intercept=False), seen_by(80), "n", [60, 70, 80, 90], seed=SEED)
+ridge = Ridge(80 * sigma**2, fit_intercept=False)
+cured = bv.sweep(ridge, seen_by(80), "n", [60, 70, 80, 90], seed=SEED)
 cured
 
 # %% [markdown]
@@ -186,7 +201,8 @@ inputs = rng.normal(size=(n, 80))
 targets, descended = inputs @ beta + rng.normal(0, sigma, n), np.zeros(80)
 for _ in range(5000):
     descended += inputs.T @ (targets - inputs @ descended) / 400
-print("gradient descent found the minimum norm:", np.allclose(descended, np.linalg.pinv(inputs) @ targets))
+minimum_norm = np.linalg.pinv(inputs) @ targets
+print("gradient descent found the minimum norm:", np.allclose(descended, minimum_norm))
 
 # %% [markdown]
 # A very wide network, suitably scaled, stays close to its starting weights and behaves like a linear model on fixed features, which are described by the **neural tangent kernel**. That carries this lesson over to some networks. How far it explains the ones used in practice is still open.
@@ -198,8 +214,6 @@ print("gradient descent found the minimum norm:", np.allclose(descended, np.lina
 # - Beyond it, the minimum norm acts as shrinkage, and the error can fall again.
 # - Ridge removes the peak.
 # - The split into bias and variance depends on what is redrawn. The total, averaged over everything, does not.
-#
-# **Sources.** M. Belkin, D. Hsu, S. Ma and S. Mandal (2019), "Reconciling modern machine-learning practice and the classical bias-variance trade-off". M. Belkin, D. Hsu and J. Xu (2020), "Two models of double descent for weak features". T. Hastie, A. Montanari, S. Rosset and R. Tibshirani (2022), "Surprises in high-dimensional ridgeless least squares interpolation". A. Jacot, F. Gabriel and C. Hongler (2018), "Neural tangent kernel".
 
 # %% [markdown]
 # ## Recall
@@ -235,5 +249,7 @@ print("gradient descent found the minimum norm:", np.allclose(descended, np.lina
 # <details><summary>Add a ridge penalty</summary><b>Yes.</b> It bounds the factor that magnifies the noise.</details>
 # <details><summary>Train for longer</summary><b>No.</b> That brings it closer to the wild interpolating fit.</details>
 # <details><summary>Add one or two points</summary><b>No.</b> That leaves it next to the threshold.</details>
+#
+# **Sources.** M. Belkin, D. Hsu, S. Ma and S. Mandal (2019), "Reconciling modern machine-learning practice and the classical bias-variance trade-off". M. Belkin, D. Hsu and J. Xu (2020), "Two models of double descent for weak features". T. Hastie, A. Montanari, S. Rosset and R. Tibshirani (2022), "Surprises in high-dimensional ridgeless least squares interpolation". A. Jacot, F. Gabriel and C. Hongler (2018), "Neural tangent kernel".
 #
 # **Next:** [lesson 11](11-no-free-lunch.ipynb).

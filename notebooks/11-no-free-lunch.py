@@ -55,7 +55,8 @@ def majority(labels):
 def contrary(labels):
     return 1 - copy_neighbour(labels)
 
-learners = {"copy the neighbour": copy_neighbour, "majority": majority, "contradict the neighbour": contrary}
+learners = {"copy the neighbour": copy_neighbour, "majority": majority,
+            "contradict the neighbour": contrary}
 
 # %% [markdown]
 # **Predict.** Averaged over all possible truths, which has the lowest error on the unseen inputs, and which the highest?
@@ -67,7 +68,8 @@ learners = {"copy the neighbour": copy_neighbour, "majority": majority, "contrad
 
 # %%
 targets = np.array(list(product([0, 1], repeat=10)))
-errors = {name: np.array([np.mean(learn(t[seen]) != t[unseen]) for t in targets]) for name, learn in learners.items()}
+errors = {name: np.array([np.mean(learn(t[seen]) != t[unseen]) for t in targets])
+          for name, learn in learners.items()}
 for name, error in errors.items():
     print(f"{name:26} {error.mean()}")
 
@@ -85,13 +87,18 @@ for name, error in errors.items():
 truths = {"a plane": lambda X: X.sum(axis=1),
           "a box": lambda X: 2.0 * (X[:, 0] > 0.5) * (X[:, 1] > 0.5),
           "a hill": lambda X: 4 * np.exp(-2 * ((X - 0.5) ** 2).sum(axis=1))}
-models = {"linear": LinearRegression(), "tree": DecisionTreeRegressor(max_depth=2), "5-NN": KNeighborsRegressor(5)}
-results = {truth: {name: bv.decompose(model, bv.Problem(f, dims=5, n=100, noise_sd=0.3), seed=SEED) for name, model in models.items()}
-           for truth, f in truths.items()}
+models = {"linear": LinearRegression(), "tree": DecisionTreeRegressor(max_depth=2),
+          "5-NN": KNeighborsRegressor(5)}
+results = {}
+for truth, f in truths.items():
+    problem = bv.Problem(f, dims=5, n=100, noise_sd=0.3)
+    results[truth] = {name: bv.decompose(model, problem, seed=SEED)
+                      for name, model in models.items()}
 
 # %% alt="Three panels of stacked bars. On a plane the linear model has the shortest bar, on a box the tree, and on a hill the nearest neighbours."
-for ax, (truth, row) in zip(bv.plots.panels(3, rows=3, height=1.8, sharex=True), results.items()):
-    bv.plots.bars(row, ax, title=truth, xlim=(0, 0.55))
+axes = bv.plots.panels(3, rows=3, height=1.8, sharex=True)
+for ax, (truth, row) in zip(axes, results.items()):
+    bv.plots.bars(row, ax, title=truth, xlim=(0, 0.55)).label_outer()
 
 # %% [markdown]
 # Each wins where its assumptions are true, and there it has the least bias². Choosing a model is a claim about the world.
@@ -110,10 +117,11 @@ for ax, (truth, row) in zip(bv.plots.panels(3, rows=3, height=1.8, sharex=True),
 
 # %%
 def gap(n):
-    """Test error less training error, for the best threshold on a fresh training set."""
+    """Test less training error, for the best threshold on a fresh training set."""
     x = np.sort(rng.random(n))
     y = (x > 0.5) ^ (rng.random(n) < 0.2)
-    mistakes = np.r_[0, np.cumsum(y)] + np.r_[np.cumsum(~y[::-1])[::-1], 0]  # for each place to cut
+    # For each place to cut: the ones to its left, and the zeros to its right.
+    mistakes = np.r_[0, np.cumsum(y)] + np.r_[np.cumsum(~y[::-1])[::-1], 0]
     t = np.r_[0, (x[1:] + x[:-1]) / 2, 1][mistakes.argmin()]
     return 0.2 + 0.6 * abs(t - 0.5) - mistakes.min() / n
 
@@ -123,11 +131,12 @@ bound = np.sqrt(8 / sizes * np.log(4 * (2 * sizes + 1) / 0.05))
 
 # %% alt="The VC bound and the measured gap against training size, on logarithmic axes. Both fall steadily, and the bound stays far above the 95th percentile of the measured gap."
 measured = np.quantile(gaps, 0.95, axis=1)
-bv.plots.curves(sizes, {"VC bound, δ = 0.05": bound, "measured, 95th percentile": measured},
-                xscale="log", yscale="log", xlabel="training size n", ylabel="test error less training error");
+named = {"VC bound, δ = 0.05": bound, "measured, 95th percentile": measured}
+bv.plots.curves(sizes, named, xscale="log", yscale="log",
+                xlabel="training size n", ylabel="test error less training error");
 
 # %% [markdown]
-# The bound is true, and has about the right slope, and it is too large by a factor of the order of ten. Below about 75 points it exceeds 1 and says nothing. That is the price of covering the **worst case**: every distribution, every classifier in the family, and all but the unluckiest samples.
+# The bound is true, and has about the right slope, and it is about an order of magnitude too large. Below about 75 points it exceeds 1 and says nothing. That is the price of covering the **worst case**: every distribution, every classifier in the family, and all but the unluckiest samples.
 #
 # | | VC analysis | bias and variance |
 # |---|---|---|
@@ -156,7 +165,8 @@ bv.explore.free_lunch(learners, seen, unseen)
 # %%
 smooth = (np.diff(targets) != 0).sum(axis=1) <= 2
 for name, error in errors.items():
-    print(f"{name:26} on the {smooth.sum()} smooth targets {error[smooth].mean():.3f}, on the others {error[~smooth].mean():.3f}")
+    print(f"{name:26} on the {smooth.sum()} smooth targets {error[smooth].mean():.3f},",
+          f"on the others {error[~smooth].mean():.3f}")
 
 # %% [markdown]
 # Now there is a clear winner. It pays for its success with an error slightly above one half on all the other targets, which we are betting that we will never meet. The theorem does not say that learning is impossible. It says that learning without assumptions is.
@@ -200,8 +210,6 @@ for name, error in errors.items():
 # - Averaged evenly over all targets, no learner beats another on unseen inputs.
 # - A model succeeds when its inductive bias matches the truth.
 # - The VC bound holds for every truth and is loose. The decomposition is exact and needs the truth.
-#
-# **Sources.** D. Wolpert (1996), "The lack of a priori distinctions between learning algorithms". Y. Abu-Mostafa, M. Magdon-Ismail and H.-T. Lin (2012), *Learning From Data*, chapter 2. P. Bartlett (1998), "The sample complexity of pattern classification with neural networks". G. Dziugaite and D. Roy (2017), "Computing nonvacuous generalization bounds".
 
 # %% [markdown]
 # ## Recall
@@ -237,3 +245,5 @@ for name, error in errors.items():
 # <details><summary>It halves</summary><b>Yes.</b> It goes as one over the square root of n, but for a logarithm.</details>
 # <details><summary>It falls to a quarter</summary><b>No.</b> That is how the variance of least squares behaves.</details>
 # <details><summary>It stays, as the family is the same</summary><b>No.</b> The family fixes m, but n is in the denominator.</details>
+#
+# **Sources.** D. Wolpert (1996), "The lack of a priori distinctions between learning algorithms". Y. Abu-Mostafa, M. Magdon-Ismail and H.-T. Lin (2012), *Learning From Data*, chapter 2. P. Bartlett (1998), "The sample complexity of pattern classification with neural networks". G. Dziugaite and D. Roy (2017), "Computing nonvacuous generalization bounds".

@@ -17,5 +17,5 @@ revealjs_script_conf = {
     "slideNumber": "c/t",
     "navigationMode": "linear",
     "transition": "none",
-    "center": False,
+    "controls": False,
 }

@@ -97,7 +97,11 @@ class Explorer:
         frames, sliders, start = [], [], 0
         for values in itertools.product(*(control.values for control in self.controls.values())):
             image, caption = self.frame(**dict(zip(self.controls, values)))
-            data = _encoded(image.quantize(128, Image.Quantize.FASTOCTREE), format="png")
+            image = image.quantize(128, Image.Quantize.FASTOCTREE)
+            image.putpalette(
+                [255 if level > 251 else level for level in image.getpalette() or []]
+            )  # true white
+            data = _encoded(image, format="png")
             name = hashlib.sha256(data).hexdigest()[:16] + ".png"
             (folder / name).write_bytes(data)
             frames.append((f"../_static/frames/{name}", caption))

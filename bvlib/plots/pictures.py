@@ -113,21 +113,33 @@ def histograms(
     return ax
 
 
+def _bar(result: Any) -> tuple[tuple[float, float], str]:
+    if isinstance(result, tuple):
+        bias2, variance, stderr = result
+    else:
+        bias2, variance = result.bias2, result.variance
+        stderr = result.stderr.mse if hasattr(result, "mse") else result.stderr.total
+    if np.isinf(variance):
+        return (bias2, variance), "infinite"
+    total = bias2 + variance
+    text = with_error(total, stderr) if stderr > 1e-4 * total else f"{total:.3g}"
+    return (bias2, variance), text + ("" if getattr(result, "reliable", True) else ", unreliable")
+
+
 def bars(named: Mapping[str, Any], ax: Axes | None = None, **settings: Any) -> Axes:
-    """A stacked bar of bias² and variance for each name, from a result or from a pair of numbers."""
+    """A stacked bar of bias² and variance for each name, from a result or from a tuple.
+
+    The tuple is (bias², variance, the standard error of their sum).
+    """
     ax = ax or panels(height=1.3 + 0.45 * len(named))
-    parts = np.array(
-        [each if isinstance(each, tuple) else (each.bias2, each.variance) for each in named.values()]
-    )
-    stderrs = [getattr(getattr(each, "stderr", None), "total", 0) for each in named.values()]
-    ax.barh(list(named), parts[:, 0], 0.6, color=BIAS, label="bias²")
-    ends = ax.barh(list(named), parts[:, 1], 0.6, parts[:, 0], color=VARIANCE, label="variance")
-    totals = parts.sum(axis=1)
-    texts = [with_error(t, e) if e > 1e-4 * t else f"{t:.3g}" for t, e in zip(totals, stderrs)]
+    widths, texts = zip(*map(_bar, named.values()))
+    bias2, variance = np.nan_to_num(widths, posinf=0).T
+    ax.barh(list(named), bias2, 0.6, color=BIAS, label="bias²")
+    ends = ax.barh(list(named), variance, 0.6, bias2, color=VARIANCE, label="variance")
     ax.bar_label(ends, texts, padding=3, fontsize=9)
     ax.yaxis.set_inverted(True)
-    room = 1.1 + 0.025 * max(map(len, texts))
-    tidy(ax, **{"xlabel": "bias² + variance", "xlim": (0, room * totals.max())} | settings)
+    room = (1.1 + 0.025 * max(map(len, texts))) * ((bias2 + variance).max() or 1)
+    tidy(ax, **{"xlabel": "bias² + variance", "xlim": (0, room)} | settings)
     if ax is ax.figure.axes[0]:
         legend(ax, outside=True)
     return ax

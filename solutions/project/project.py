@@ -148,14 +148,15 @@ check("paired_gain")
 from sklearn.datasets import load_diabetes
 
 table = load_diabetes(as_frame=True).frame
-# table = pd.read_csv("my-data.csv", sep=None, engine="python", encoding="utf-8-sig", encoding_errors="replace", na_values=["?"])
+# table = pd.read_csv("my-data.csv", sep=None, engine="python", na_values=["?"],
+#                     encoding="utf-8-sig", encoding_errors="replace")
 target = "target"
 numbers = ["age", "sex", "bmi", "bp", "s1", "s2", "s3", "s4", "s5", "s6"]
 categories = []  # features that hold labels, such as a city
 
 table = table.dropna(subset=[target])
-X_mine = pd.get_dummies(table[numbers + categories], columns=categories, dtype=float).apply(pd.to_numeric)
-y_mine = table[target]
+X_mine = pd.get_dummies(table[numbers + categories], columns=categories, dtype=float)
+X_mine, y_mine = X_mine.apply(pd.to_numeric), table[target]
 X_mine.describe().T
 
 # %% [markdown]
@@ -168,9 +169,11 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
-my_model = Pipeline([("fill", SimpleImputer()), ("scale", StandardScaler()), ("model", KNeighborsRegressor(n_neighbors=5))])
+my_model = Pipeline([("fill", SimpleImputer()), ("scale", StandardScaler()),
+                     ("model", KNeighborsRegressor(n_neighbors=5))])
 dial = "model__n_neighbors"
-settings = [k for k in (300, 150, 75, 40, 20, 10, 5, 2, 1) if k < 0.8 * len(y_mine)]  # each fit has 80% of the rows
+# Each fit has 80% of the rows.
+settings = [k for k in (300, 150, 75, 40, 20, 10, 5, 2, 1) if k < 0.8 * len(y_mine)]
 
 diagnosis = bv.diagnose(my_model, X_mine, y_mine, dial, settings)
 diagnosis.plot();

@@ -19,7 +19,7 @@ PAGES = [
     *(path.stem for path in sorted(ROOT.glob("book/*.md"))),
     *(f"docs/{path.stem}" for path in sorted(ROOT.glob("docs/*.md"))),
     *(f"notebooks/{path.stem}" for path in LESSONS),
-    *(f"exercises/{path.stem}" for path in sorted(ROOT.glob("exercises/*/*.ipynb"))),
+    *(f"exercises/{path.stem}/{path.stem}" for path in sorted(ROOT.glob("exercises/*/*.ipynb"))),
 ]
 
 
@@ -103,7 +103,11 @@ def test_a_page_is_accessible_light_and_dark_and_fits_a_phone(visit, name):
         page.set_viewport_size({"width": width, "height": 800})
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
         page.wait_for_timeout(400)  # for the theme's transitions
-        found = Axe().run(page, "article", {"preload": False, "resultTypes": ["violations"]}).response["violations"]
+        found = (
+            Axe()
+            .run(page, "article", {"preload": False, "resultTypes": ["violations"]})
+            .response["violations"]
+        )
         faults += [
             (theme, v["id"], v["nodes"][0]["html"][:150], v["nodes"][0]["failureSummary"][-250:])
             for v in found
@@ -111,7 +115,10 @@ def test_a_page_is_accessible_light_and_dark_and_fits_a_phone(visit, name):
         ]
     assert faults == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert all(len(image.get_attribute("alt")) > 40 for image in page.locator("article img").all())
+    for image in page.locator("article img").all():
+        assert len(image.get_attribute("alt")) > 40
+        stretch = image.evaluate("i => i.clientWidth / i.clientHeight / (i.naturalWidth / i.naturalHeight)")
+        assert stretch == pytest.approx(1, abs=0.03)
 
 
 def test_a_chapter_is_light(visit, page):

@@ -28,7 +28,7 @@ def houses(tmp_path, monkeypatch):
 
 def own_cells():
     """With the edits that the text asks for."""
-    lines = LOAD.replace("# table =", "table =").split("\n")
+    lines = LOAD.replace("# table =", "table =").replace("#    ", "").split("\n")
     edits = {"target": '"price"', "numbers": '["area"]', "categories": '["city"]'}
     named = lambda line: line.partition(" = ")[0]
     return (
@@ -51,7 +51,7 @@ def test_a_table_as_a_spreadsheet_saves_it_gives_the_same_result(houses, saved):
 
 def test_numbers_written_as_text_are_refused_and_not_taken_for_labels(houses):
     houses.assign(area=houses.area.map("{:,}".format)).to_csv("my-data.csv", index=False)
-    with pytest.raises(ValueError, match='Unable to parse string .1,'):
+    with pytest.raises(ValueError, match="Unable to parse string .1,"):
         run(*own_cells())
 
 

@@ -46,6 +46,12 @@ def test_an_error_or_a_warning_fails_a_run(code):
 
 
 @each_lesson
+def test_its_code_fits_the_width_of_a_page(path):
+    code = [cell.source for cell in jupytext.read(path).cells if cell.cell_type == "code"]
+    assert [line for line in "\n".join(code).splitlines() if len(line) > 88] == []
+
+
+@each_lesson
 def test_it_has_the_shape_of_a_lesson(path):
     prose = "\n".join(cell.source for cell in jupytext.read(path).cells if cell.cell_type == "markdown")
     marks = [

@@ -64,3 +64,17 @@ def test_a_users_text_stays_text_in_a_table():
 )
 def test_digits_follow_the_error(value, stderr, text):
     assert with_error(value, stderr) == text
+
+
+def test_bars_show_each_error_and_each_doubt():
+    problem = bv.Problem(np.sin, n=2, noise_sd=1)
+    named = {
+        "few rounds": bv.decompose(bv.Polynomial(0), problem, rounds=10),
+        "endless": bv.decompose(bv.Polynomial(1), problem),
+        "a mean": bv.estimator_error(
+            lambda x: x.mean(axis=1), lambda rng, shape: rng.normal(size=shape), truth=0, n=4
+        ),
+    }
+    few, endless, mean = (text.get_text() for text in bv.plots.bars(named).texts)
+    assert few.endswith(", unreliable") and endless == "infinite" and "±" in mean
+    assert float(mean.split()[0]) == pytest.approx(1 / 4, abs=0.005)

@@ -24,7 +24,7 @@ def sources(course: Course, lessons: dict[str, Path]) -> Files:
         yield f"notebooks/{name}.ipynb", _lesson(nbformat.read(folder / "lesson.ipynb", 4))
         yield from ((f"_static/frames/{path.name}", path.read_bytes()) for path in folder.glob("frames/*"))
     for path in course.root.glob("exercises/*/*.ipynb"):
-        yield f"exercises/{path.name}", _assignment(nbformat.read(path, 4), path.stem)
+        yield path.relative_to(course.root).as_posix(), _assignment(nbformat.read(path, 4), path.stem)
 
 
 def slides(course: Course, lessons: dict[str, Path]) -> Files:
@@ -42,8 +42,8 @@ def extras(course: Course) -> Files:
     for path in course.root.glob("notebooks/*.ipynb"):
         yield f"_sources/notebooks/{path.name}", unpaired(path)
     for path in course.root.glob("exercises/*/*.ipynb"):
-        yield f"_sources/exercises/{path.name}", path.read_bytes()
-        yield f"_sources/exercises/{path.stem}/{PRACTICE}", path.with_name(PRACTICE).read_bytes()
+        for each in (path, path.with_name(PRACTICE)):
+            yield f"_sources/exercises/{path.stem}/{each.name}", each.read_bytes()
 
 
 def _in_order(course: Course) -> list[str]:
@@ -61,10 +61,10 @@ def _lesson(notebook: NotebookNode) -> bytes:
 
 
 def _assignment(notebook: NotebookNode, name: str) -> bytes:
-    link = lambda path, text: f'<a href="../_sources/exercises/{path}" download>{text}</a>'
+    link = lambda path, text: f'<a href="../../_sources/exercises/{name}/{path}" download>{text}</a>'
     note = (
         f"To work on this, run `bvlib start`, or save {link(f'{name}.ipynb', 'the notebook')} and "
-        f"{link(f'{name}/{PRACTICE}', 'its practice file')} in a folder of their own."
+        f"{link(PRACTICE, 'its practice file')} in a folder of their own."
     )
     notebook.cells.insert(1, v4.new_markdown_cell(note, id="download"))
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
