@@ -61,7 +61,9 @@ class Result:
             # A narrow cell may break before a ±, and nowhere within a number.
             texts = (
                 re.sub(
-                    r"(± )?\S*\d\S*", r"<span style='white-space:nowrap'>\g<0></span>", escape(c, quote=False)
+                    r"(± |&lt; )?\S*\d\S*",
+                    r"<span style='white-space:nowrap'>\g<0></span>",
+                    escape(c, quote=False),
                 )
                 for c in cells
             )

@@ -214,7 +214,7 @@ found = {k: (r.bias_plus_noise, r.variance, r.stderr.total) for k, r in methods.
 bv.plots.bars({"truth": (0, 1, 0)} | found);
 
 # %% [markdown]
-# The bootstrap keeps each point's nearest neighbour in most samples, noise and all, so it books half of the variance as bias. Halves are `bvlib`'s default. Their price is that they describe a training set of half the size. Here they are on the diabetes data.
+# The bootstrap keeps each point's nearest neighbour in most samples, noise and all, so it books half of the variance as bias. (Each ± covers the luck of resampling, and not the larger luck of this one data set.) Halves are `bvlib`'s default. Their price is that they describe a training set of half the size. Here they are on the diabetes data.
 
 # %% alt="Error against k on the diabetes data, from halves. Variance falls from about 3000 to almost nothing. Bias squared plus noise is level near 3000 and then rises. The total is their sum, a U."
 X_fit, X_test, y_fit, y_test = train_test_split(X, y, test_size=0.3, random_state=SEED)

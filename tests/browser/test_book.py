@@ -152,6 +152,17 @@ def test_the_menu_opens_on_a_phone(visit, page):
     expect(page.get_by_role("link", name="Glossary")).to_be_visible()
 
 
+def test_the_summary_prints_on_one_page(visit):
+    assert (
+        len(
+            re.findall(
+                rb"/Type /Page\b", visit("summary").pdf(format="A4", margin={"top": "1cm", "bottom": "1cm"})
+            )
+        )
+        == 1
+    )
+
+
 def test_a_lesson_downloads_as_students_get_it(visit):
     page = visit("notebooks/04-estimators")
     link = page.locator("a.btn-download-source-button").evaluate("a => a.href")
