@@ -1,3 +1,8 @@
+import os
+
+# Set before numpy loads. The tests already fill the cores, and idle threads would spin on them.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 import matplotlib
 import pytest
 from support import ROOT, copy_course

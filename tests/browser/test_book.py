@@ -117,7 +117,10 @@ def test_a_page_is_accessible_light_and_dark_and_fits_a_phone(visit, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     for image in page.locator("article img").all():
         assert len(image.get_attribute("alt")) > 40
-        stretch = image.evaluate("i => i.clientWidth / i.clientHeight / (i.naturalWidth / i.naturalHeight)")
+        stretch = image.evaluate("""image => {
+            const frame = 2 * parseFloat(getComputedStyle(image).paddingLeft);
+            return (image.clientWidth - frame) / (image.clientHeight - frame) * image.naturalHeight / image.naturalWidth;
+        }""")
         assert stretch == pytest.approx(1, abs=0.03)
 
 
