@@ -60,6 +60,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _existing(text: str) -> Path:
+    if not Path(text).exists():
+        raise argparse.ArgumentTypeError(f"{text} does not exist")
+    return Path(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="bvlib", description="A course on the bias-variance tradeoff.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -86,11 +92,11 @@ def _parser() -> argparse.ArgumentParser:
     grade = command(_grade, "grade", "grade a class; write grades.csv, feedback pages and a report")
     grade.add_argument("name", metavar="NAME", help="the assignment")
     grade.add_argument(
-        "path", nargs="?", type=Path, metavar="PATH",
+        "path", nargs="?", type=_existing, metavar="PATH",
         help="a folder of STUDENT/*.ipynb, nbgrader's exchange or a bulk zip (default: what was handed in before)",
     )  # fmt: skip
     grade.add_argument("--out", type=Path, metavar="DIR", help="results go to DIR/NAME (default: grading)")
-    grade.add_argument("--roster", type=Path, metavar="CSV", help="an exported grade sheet to fill in")
+    grade.add_argument("--roster", type=_existing, metavar="CSV", help="an exported grade sheet to fill in")
     grade.add_argument("--column", metavar="TITLE", help="the roster's grade column, if that is not clear")
     grade.add_argument(
         "--jobs", type=_positive, metavar="N", help="submissions at a time (default: one a core, up to 8)"
@@ -104,6 +110,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     args = _parser().parse_args()
+    # jsonschema's optional check of web addresses. Notebooks do not use it, and it doubles our start-up.
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     try:
         args.run(args)
     except (CourseError, OSError) as error:

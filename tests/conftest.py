@@ -38,13 +38,16 @@ def course(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def site():
-    """The built book. Lessons that have not changed come from the build's cache."""
+def site(testrun_uid):
+    """The book, built once for all workers. Lessons that have not changed come from the build's cache."""
     from filelock import FileLock
 
     from bvlib.course.book.build import build
     from bvlib.course.layout import Course
 
-    (ROOT / "book/_build").mkdir(exist_ok=True)
-    with FileLock(ROOT / "book/_build/.lock"):
-        return build(Course(ROOT)).parent
+    (folder := ROOT / "book/_build").mkdir(exist_ok=True)
+    with FileLock(folder / ".lock"):
+        if not (built := folder / ".tested").exists() or built.read_text() != testrun_uid:
+            build(Course(ROOT))
+            built.write_text(testrun_uid)
+    return folder / "html"

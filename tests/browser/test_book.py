@@ -56,9 +56,7 @@ def visit(page, address):
     assert faults == []
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_shows_its_math_and_moves_its_pictures_offline(visit, name):
-    page = visit(name)
+def shows_its_math(page):
     prose = page.evaluate("""() => {
         const article = document.querySelector('article').cloneNode(true);
         article.querySelectorAll('pre, code, .sig, script, mjx-container').forEach(node => node.remove());
@@ -66,8 +64,9 @@ def test_a_page_shows_its_math_and_moves_its_pictures_offline(visit, name):
     }""")
     assert not re.findall(r"\\[a-zA-Z(\[]+|\$|\*\*", prose)
     assert page.locator("[data-mjx-error], [data-mml-node=mtext][fill=red]").count() == 0
-    if name.startswith("notebooks"):
-        assert page.locator("mjx-container svg").count() > 10 and page.locator(".bv-explorer").count() >= 1
+
+
+def moves_its_pictures(page):
     for explorer in page.locator(".bv-explorer").all():
         picture = explorer.locator("img")
         for slider in explorer.locator("input").all():
@@ -75,6 +74,46 @@ def test_a_page_shows_its_math_and_moves_its_pictures_offline(visit, name):
             slider.press("ArrowLeft" if slider.input_value() == slider.get_attribute("max") else "ArrowRight")
             expect(picture).not_to_have_attribute("src", before)
             assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
+
+
+def is_accessible(page, theme):
+    page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+    page.wait_for_function("!document.getAnimations().length")  # the theme's transitions
+    found = Axe().run(page, "article", {"preload": False, "resultTypes": ["violations"]}).response
+    assert [
+        (theme, v["id"], v["nodes"][0]["html"][:150], v["nodes"][0]["failureSummary"][-250:])
+        for v in found["violations"]
+        if v["impact"] in ("serious", "critical")
+    ] == []
+
+
+def fits_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.wait_for_function("!document.getAnimations().length")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    for image in page.locator("article img").all():
+        assert len(image.get_attribute("alt")) > 40
+        stretch = image.evaluate("i => i.clientWidth / i.clientHeight / (i.naturalWidth / i.naturalHeight)")
+        assert stretch == pytest.approx(1, abs=0.03)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_works_offline_for_every_reader(visit, page, name):
+    """One visit for all the checks, because typesetting a page takes seconds."""
+    loaded = []
+    page.on("response", lambda response: loaded.append(response))
+    visit(name)
+    own = [response for response in loaded if response.request.resource_type in ("document", "image")]
+    assert 5_000 < sum(int(response.headers["content-length"]) for response in own) < 3_000_000
+    if name.startswith("notebooks"):
+        assert page.locator("mjx-container svg").count() > 10 and page.locator(".bv-explorer").count() >= 1
+    shows_its_math(page)
+    # The insides of formulas are MathJax's, not ours, and they would be most of axe's work.
+    page.evaluate("document.querySelectorAll('mjx-container > *').forEach(node => node.replaceChildren())")
+    moves_its_pictures(page)
+    is_accessible(page, "light")
+    fits_a_phone(page)
+    is_accessible(page, "dark")
 
 
 def test_no_link_is_broken(site):
@@ -94,50 +133,6 @@ def test_no_link_is_broken(site):
             if not link.scheme and not (target.is_relative_to(site) and target.exists() and anchored):
                 broken.append((path.name, link.geturl()))
     assert broken == [] and len(pages) > len(LESSONS)
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_is_accessible_light_and_dark_and_fits_a_phone(visit, name):
-    page, faults = visit(name), []
-    for theme, width in (("light", 1300), ("dark", 390)):
-        page.set_viewport_size({"width": width, "height": 800})
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        page.wait_for_timeout(400)  # for the theme's transitions
-        found = (
-            Axe()
-            .run(page, "article", {"preload": False, "resultTypes": ["violations"]})
-            .response["violations"]
-        )
-        faults += [
-            (theme, v["id"], v["nodes"][0]["html"][:150], v["nodes"][0]["failureSummary"][-250:])
-            for v in found
-            if v["impact"] in ("serious", "critical")
-        ]
-    assert faults == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    for image in page.locator("article img").all():
-        assert len(image.get_attribute("alt")) > 40
-        stretch = image.evaluate("""image => {
-            const frame = 2 * parseFloat(getComputedStyle(image).paddingLeft);
-            return (image.clientWidth - frame) / (image.clientHeight - frame) * image.naturalHeight / image.naturalWidth;
-        }""")
-        assert stretch == pytest.approx(1, abs=0.03)
-
-
-def test_a_chapter_is_light(visit, page):
-    sizes = []
-    page.on(
-        "response",
-        lambda r: (
-            sizes.append(int(r.headers["content-length"]))
-            if r.request.resource_type in ("document", "image")
-            else None
-        ),
-    )
-    for lesson in LESSONS:
-        sizes.clear()
-        visit(f"notebooks/{lesson.stem}")
-        assert 50_000 < sum(sizes) < 3_000_000, lesson.name
 
 
 def test_recall_answers_back_and_search_finds_a_lesson(visit):

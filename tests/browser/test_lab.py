@@ -1,6 +1,5 @@
 """The lessons in JupyterLab, as `bvlib start` opens them."""
 
-import re
 import sys
 import time
 
@@ -12,11 +11,15 @@ from support import LESSONS
 START = [sys.executable, "-m", "bvlib", "start"]
 
 
-def run_all(page):
-    """Run every cell of the notebook in front, and wait for the last."""
+def await_kernel(page):
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
+
+
+def run_all(page):
+    """Run every cell of the notebook in front, and wait for the last."""
+    await_kernel(page)
     page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
 
 
@@ -55,22 +58,26 @@ def test_start_opens_lesson_1_which_runs_and_answers_its_slider(page, lab, tmp_p
 def test_every_slider_of_every_explorer_changes_its_picture(page, lab, tmp_path):
     """Each lesson's own call, after just those of its statements that the call needs."""
     scripts = [script for path in LESSONS for script in explorer_scripts(path)]
+    notebook = nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_code_cell(metadata={"jupyter": {"source_hidden": True}})]
+    )
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     (tmp_path / "my-course").mkdir()
-    for number, script in enumerate(scripts):
-        notebook = nbformat.v4.new_notebook(
-            cells=[nbformat.v4.new_code_cell(script, metadata={"jupyter": {"source_hidden": True}})]
-        )
-        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, tmp_path / f"my-course/{number}.ipynb")
+    nbformat.write(notebook, tmp_path / "my-course/explore.ipynb")
     with lab(START, tmp_path) as address:
-        page.goto(f"{address}/lab?token=test")
-        page.wait_for_function("window.jupyterapp?.restored")
-        for number in range(len(scripts)):
+        page.goto(f"{address}/lab/tree/explore.ipynb?token=test")
+        await_kernel(page)
+        for script in scripts:
             page.evaluate(
-                "path => window.jupyterapp.commands.execute('docmanager:open', {path}).then(() => 0)",
-                f"{number}.ipynb",
+                """source => {
+                    const cell = window.jupyterapp.shell.currentWidget.content.widgets[0].model;
+                    cell.outputs.clear();
+                    cell.sharedModel.setSource(source);
+                }""",
+                script,
             )
-            expect(page).to_have_title(re.compile(rf"^{number}\.ipynb"))
+            explorer = page.locator(".jp-OutputArea .widget-vbox")
+            expect(explorer).to_have_count(0)
             run_all(page)
-            assert move_every_slider(page, page.locator(".jp-OutputArea .widget-vbox:visible")) >= 1
+            assert move_every_slider(page, explorer) >= 1
     assert len(scripts) >= len(LESSONS)

@@ -147,8 +147,6 @@ def test_a_replaced_submission_is_kept(intake, course):
 
 
 def test_a_path_that_will_not_do(intake, tmp_path):
-    with pytest.raises(CourseError, match="does not exist"):
-        intake(tmp_path / "nowhere")
     with pytest.raises(CourseError, match="neither a folder nor a whole zip"):
         intake(hand_in(tmp_path, "a", NEW))
     with pytest.raises(CourseError, match="no submissions"):

@@ -43,10 +43,16 @@ def own_cells():
 )
 def test_a_table_as_a_spreadsheet_saves_it_gives_the_same_result(houses, saved):
     houses.to_csv("my-data.csv", index=False)
-    clean = run(*own_cells())
+    clean = run(own_cells()[0])
     houses.assign(empty=None).to_csv("my-data.csv", index=False, lineterminator="\r\n", **saved)
-    assert run(*own_cells())["diagnosis"].error == pytest.approx(clean["diagnosis"].error)
-    assert clean["X_mine"].shape == (100, 3) and clean["diagnosis"].error < houses.price.var() / 10
+    other = run(own_cells()[0])
+    assert np.array_equal(other["X_mine"], clean["X_mine"]) and other["y_mine"].equals(clean["y_mine"])
+
+
+def test_a_table_of_ones_own_is_diagnosed(houses):
+    houses.to_csv("my-data.csv", index=False)
+    names = run(*own_cells())
+    assert names["X_mine"].shape == (100, 3) and names["diagnosis"].error < houses.price.var() / 10
 
 
 def test_numbers_written_as_text_are_refused_and_not_taken_for_labels(houses):

@@ -92,6 +92,7 @@ def test_without_confinement_it_stops_unless_told_and_then_needs_no_fork(course,
     ("words", "cause"),
     [
         (["nothing", "."], "There are: decomposition"),
+        ([NAME, "typo.zip"], "typo.zip does not exist"),
         ([NAME], "Nothing has been handed in"),
         ([NAME, "--course", ".."], "not a course checkout"),
     ],

@@ -28,13 +28,13 @@ def test_no_notebook_lacks_its_script():
 
 
 @each_lesson
-def test_it_runs_cleanly_with_a_live_explorer_and_described_figures(path):
-    notebook = run_notebook(nbformat.read(path.with_suffix(".ipynb"), 4), path.name, TQDM_DISABLE="1")
+def test_it_runs_cleanly_with_an_explorer_and_described_figures(path, site):
+    """The book runs each lesson in a clean kernel, and an error or anything on stderr stops its build."""
+    (ran,) = site.parent.glob(f"lessons/{path.stem}-*/lesson.ipynb")
+    notebook = nbformat.read(ran, 4)
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
     shown = [(cell, output.get("data", {})) for cell in notebook.cells for output in cell.get("outputs", [])]
-    assert any(
-        "application/vnd.jupyter.widget-view+json" in data and "explore" in cell.source
-        for cell, data in shown
-    )
+    assert any("bv-explorer" in data.get("text/html", "") for _, data in shown)
     assert all(len(cell.metadata.get("alt", "")) > 40 for cell, data in shown if "image/png" in data)
     assert not any("Axes" in data.get("text/plain", "") for _, data in shown if "image/png" not in data)
 

@@ -1,10 +1,11 @@
-"""Run the lessons for the book, each only when it or the library has changed."""
+"""Run the lessons for the book, each only when it or what it runs on has changed."""
 
 import os
 import re
 import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from pathlib import Path
 
 import nbformat
@@ -36,9 +37,10 @@ def run_notebook(notebook: NotebookNode, name: str, **environment: str) -> Noteb
 
 def run_lessons(scripts: list[Path], cache: Path) -> dict[str, Path]:
     """For each lesson, a folder with lesson.ipynb as it ran, and frames/ from its explorers."""
+    libraries = [library_digest(), *map(version, ("numpy", "scipy", "scikit-learn", "matplotlib"))]
 
     def run(script: Path) -> Path:
-        folder = cache / f"{script.stem}-{digest(script.read_text('utf-8'), library_digest())}"
+        folder = cache / f"{script.stem}-{digest(script.read_text('utf-8'), libraries)}"
         if not (folder / "lesson.ipynb").exists():
             print(f"Running {script.name}\n", end="", flush=True)  # one write, as threads share the line
             (folder / "frames").mkdir(parents=True, exist_ok=True)

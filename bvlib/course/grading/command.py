@@ -24,7 +24,7 @@ def grade(assignment: Assignment, options: Options) -> str:
     try:
         jobs = options.jobs or min(cpu_count(), 8)
         with FileLock(course.grading / ".lock", timeout=0), Workers(config, jobs) as workers:
-            # nbgrader takes two seconds to import, in which the sandboxes can load on other cores.
+            # nbgrader is slow to import, and meanwhile the sandboxes can load on other cores.
             from bvlib.course.grading.whole_class import grade_class
 
             return grade_class(assignment, options, workers, folder)

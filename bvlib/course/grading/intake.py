@@ -37,9 +37,9 @@ def take_in(assignment: Assignment, released: NotebookNode, source: Path) -> Int
             )
             folders = []
         else:
-            why = "is neither a folder nor a whole zip file" if source.exists() else "does not exist"
             raise CourseError(
-                f"{source} {why}. Give a folder with a folder for each student, or a bulk download."
+                f"{source} is neither a folder nor a whole zip file. Give a folder with a folder for each "
+                "student, or a bulk download."
             )
         for student, owned in sorted(_by_student(files, folders, assignment, intake.strays).items()):
             _stage(assignment, released, student, owned)
