@@ -83,7 +83,7 @@ check("error_budget")
 # 3. fit a straight line by least squares (`np.polyfit` will do), and predict at `x_test`.
 #
 # Return two numbers, `bias2` and `variance`, each averaged over the flat array `x_test`. The function `f` accepts an array of any shape, and `rng` is a
-# numpy `Generator` for your draws. The check uses 5,000 rounds, and allows for the sampling error of that many.
+# numpy `Generator` for your draws. The check uses 2,000 rounds, and allows for the sampling error of that many.
 
 # %% nbgrader={"grade": false, "grade_id": "simulate_line-answer", "locked": false, "schema_version": 3, "solution": true}
 def simulate_line(f, low, high, n, sigma, x_test, rounds, rng):

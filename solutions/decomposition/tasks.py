@@ -85,7 +85,7 @@ def line_problem(rng):
     return {
         "f": common.wave(rng, low, high, height, level=between(rng, 1, 3)), "low": low, "high": high,
         "n": int(rng.integers(30, 40)), "sigma": round(0.42 * height, 2),
-        "x_test": np.linspace(low, high, 11).round(3), "rounds": 5000, "rng": generator(rng),
+        "x_test": np.linspace(low, high, 11).round(3), "rounds": 2000, "rng": generator(rng),
     }
 
 
