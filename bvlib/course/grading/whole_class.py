@@ -33,9 +33,10 @@ def grade_class(assignment: Assignment, options: Options, workers: Workers, fold
     write_whole(folder / ".class.json", json.dumps({"students": students}))
 
     register(assignment, config.CourseDirectory.db_url)
-    pending = batch.pending(grader, config, students, options.force)
-    failures = batch.autograde(grader, workers, pending)
-    with Gradebook(config.CourseDirectory.db_url) as book:
+    with Gradebook(config.CourseDirectory.db_url, config.CourseDirectory.course_id) as book:
+        pending = batch.pending(grader, book, students, options.force)
+        failures = batch.autograde(grader, book, workers, pending)
+        book.db.expire_all()  # nbgrader wrote the scores on connections of its own
         records = [record_of(grader, book, student, failures.get(student, "")) for student in students]
     written, notes = _write(grader, records, folder, roster, intake.strays)
     return _summary(records, len(pending), written, notes)
