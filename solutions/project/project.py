@@ -154,7 +154,8 @@ target = "target"
 numbers = ["age", "sex", "bmi", "bp", "s1", "s2", "s3", "s4", "s5", "s6"]
 categories = []  # features that hold labels, such as a city
 
-table = table.dropna(subset=[target])
+table = table.rename(columns=str.strip).dropna(subset=[target])
+table[categories] = table[categories].map(lambda label: str(label).strip().lower())
 X_mine = pd.get_dummies(table[numbers + categories], columns=categories, dtype=float)
 X_mine, y_mine = X_mine.apply(pd.to_numeric), table[target]
 X_mine.describe().T

@@ -49,8 +49,9 @@ def test_a_table_as_a_spreadsheet_saves_it_gives_the_same_result(houses, saved):
     assert np.array_equal(other["X_mine"], clean["X_mine"]) and other["y_mine"].equals(clean["y_mine"])
 
 
-def test_a_table_of_ones_own_is_diagnosed(houses):
-    houses.to_csv("my-data.csv", index=False)
+def test_a_table_of_ones_own_is_diagnosed_despite_stray_spaces_and_capitals(houses):
+    houses.loc[houses.index[houses.city == "Bern"][0], "city"] = " BERN"
+    houses.rename(columns={"price": "price "}).to_csv("my-data.csv", index=False)
     names = run(*own_cells())
     assert names["X_mine"].shape == (100, 3) and names["diagnosis"].error < houses.price.var() / 10
 
