@@ -36,7 +36,7 @@ def _release(args: argparse.Namespace) -> None:
     print(f"Released to {course.root / 'exercises'}: {', '.join(release(course, args.names))}.")
     if args.bundle:
         bundle(course, args.bundle)
-        print(f"Wrote {args.bundle}")
+        print(f"Wrote {args.bundle}, with the lessons and every assignment in exercises/.")
 
 
 def _grade(args: argparse.Namespace) -> None:
@@ -87,7 +87,7 @@ def _parser() -> argparse.ArgumentParser:
 
     release = command(_release, "release", "test every task and regenerate exercises/ from solutions/")
     release.add_argument("names", nargs="*", metavar="NAME", help="assignments (default: all)")
-    release.add_argument("--bundle", type=Path, metavar="ZIP", help="also write all that a student needs")
+    release.add_argument("--bundle", type=Path, metavar="ZIP", help="also zip the whole course for students")
 
     grade = command(_grade, "grade", "grade a class; write grades.csv, feedback pages and a report")
     grade.add_argument("name", metavar="NAME", help="the assignment")

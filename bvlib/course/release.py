@@ -151,6 +151,9 @@ With Python 3.11 or newer, run this in the folder that holds this file:
 
 On Windows write .venv\\Scripts\\ for .venv/bin/. The lessons and assignments are copied to my-course/ and
 JupyterLab opens. Next time, `.venv/bin/bvlib start` is enough; it never overwrites your work.
+
+If you are given a newer zip, run `.venv/bin/pip install --force-reinstall --no-deps {wheel}` on its wheel,
+and start again. New files are added, and yours stay as they are.
 """
 
 

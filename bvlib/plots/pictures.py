@@ -59,13 +59,11 @@ def add_fits(
         ax.plot(x, mean, zorder=4, **style("average fit"))
 
 
-def fits(
-    x: ArrayLike, named: Mapping[str, np.ndarray], truth: ArrayLike, average: bool = True, **settings: Any
-) -> Any:
+def fits(x: ArrayLike, named: Mapping[str, np.ndarray], truth: ArrayLike, **settings: Any) -> Any:
     """A panel for each name: the first 30 fits (a row each), the average of them all, and the truth."""
     axes = np.atleast_1d(panels(len(named), sharey=True))
     for ax, (name, predictions) in zip(axes, named.items()):
-        add_fits(ax, x, predictions, predictions.mean(axis=0) if average else None)
+        add_fits(ax, x, predictions, predictions.mean(axis=0))
         ax.plot(x, truth, zorder=3, **style("truth"))
         ax.xaxis.set_major_locator(MaxNLocator(4 if len(named) < 3 else 3, steps=[1, 2, 5, 10]))
         tidy(ax, **{"title": name, "xlabel": "x"} | settings)

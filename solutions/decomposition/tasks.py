@@ -28,6 +28,10 @@ t = pointwise_parts
 t.also_right(lambda P, f: ([np.mean(c) - v for c, v in zip(P.T, f)], [statistics.variance(c) for c in P.T]))
 t.also_right(lambda P, f: np.array([(P - f).mean(0), (P**2).mean(0) - P.mean(0) ** 2], dtype=np.float32))
 t.mistake(common.ACROSS_X, lambda P, f: (P.mean(0) - f, P.var(1)))
+t.mistake(
+    "You averaged the squared deviations along each row, which is one fit. Variance at a test input averages over the fits.",
+    lambda P, f: (P.mean(0) - f, ((P - P.mean(0)) ** 2).mean(1)),
+)
 t.mistake(common.SD, lambda P, f: (P.mean(0) - f, P.std(0)))
 t.mistake("Your bias has the wrong sign: it is the average fit less the truth.", lambda P, f: (f - P.mean(0), P.var(0)))
 t.mistake("You squared the bias. This task wants it with its sign.", lambda P, f: ((P.mean(0) - f) ** 2, P.var(0)))

@@ -23,7 +23,7 @@ def mark(course, student, score):
     with Gradebook(f"sqlite:///{course}/grading/gradebook.db") as book:
         entry = book.find_grade("written", NAME, NAME, student)
         entry.manual_score, entry.needs_manual_grade = score, False
-        book.find_comment("written", NAME, NAME, student).manual_comment = "Say <more>."
+        book.find_comment("written", NAME, NAME, student).manual_comment = "Say <more> on $x$."
         book.db.commit()
 
 
@@ -44,7 +44,7 @@ def test_a_rerun_grades_only_what_changed_and_keeps_marks(course, tmp_path):
     hand_in(tmp_path / "late", "a", worked([FIRST, SECOND], written=True))
     rows, said = grade(course, tmp_path / "late")
     assert "Ran 1 " in said and (rows["a"]["score"], rows["b"]["score"]) == ("8.5", "2")
-    assert "Say &lt;more&gt;." in (course / f"grading/{NAME}/feedback/a.html").read_text("utf-8")
+    assert "Say &lt;more&gt; on <math" in (course / f"grading/{NAME}/feedback/a.html").read_text("utf-8")
 
     with (course / f"solutions/{NAME}/tasks.py").open("a") as file:
         file.write("# changed\n")

@@ -187,7 +187,7 @@ CASES = {
         EARNED,
         "input() cannot",
     ),
-    "syntax": (second_task_does("return ("), "graded", WITHOUT_SECOND, "SyntaxError"),
+    "syntax": (second_task_does("return ("), "graded", WITHOUT_SECOND, "was never closed\n  at line"),
     "plots": (
         also_runs("%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.plot([1, 2]);\n%time 1"),
         "graded",
@@ -354,6 +354,7 @@ def test_the_report_says_who_needs_a_look(batch):
     report = (batch.course / "grading" / NAME / "report.html").read_text("utf-8")
     assert "Took two worked/final.ipynb rather than" in report and "more of its tasks" in report
     assert "Took two copies" not in report and "cut short" in report and "calls bvlib" in report
+    assert "No task is answered" in report and "Not answered.</td>" in batch.page("untouched")
     assert "checksum" not in batch.said and "Warning" not in batch.said and "Grading" in batch.said
 
 

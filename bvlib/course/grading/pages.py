@@ -1,5 +1,6 @@
 """HTML for the feedback pages and the class report. Pages hold no script and load nothing."""
 
+import re
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
@@ -65,12 +66,19 @@ def markdown(text: str, pictures: dict[str, dict[str, str]] | None = None) -> Ma
     return Markup(html)
 
 
+def hint(text: str) -> Markup:
+    """Only `code` is marked up, because a hint may quote the student's own error message."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escape(text)))
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    templates.filters.update(markdown=markdown, points=lambda value: "–" if value is None else f"{value:g}")
+    templates.filters.update(
+        markdown=markdown, hint=hint, points=lambda value: "–" if value is None else f"{value:g}"
+    )
     return templates
 
 

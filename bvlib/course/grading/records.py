@@ -22,6 +22,7 @@ class Record:
     verdicts: dict[str, dict[str, str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # why a person should look
     repairs: list[str] = field(default_factory=list)
+    blank: list[str] = field(default_factory=list)  # answer cells that are as released
     penalty: float = 0
     late: bool = False
     identity: dict[str, Any] = field(default_factory=dict)  # system, id and name, as the download had them
@@ -73,6 +74,8 @@ def record_of(grader: Grader, book: Gradebook, student: str, failure: str = "") 
     record.status = "incomplete" if found["limits"] else "repaired" if found["repairs"] else "graded"
     record.verdicts, record.repairs = found["verdicts"], found["repairs"]
     record.notes += current["notes"] + found["limits"]
+    if all(verdict["kind"] == "unanswered" for verdict in record.verdicts.values()):
+        record.notes.append("No task is answered. It may be the wrong file, or one that was not saved.")
     for grade in entry.grades:
         unmarked = grade.auto_score is None and grade.manual_score is None
         record.points[grade.name] = None if unmarked else grade.score
@@ -85,6 +88,7 @@ def record_of(grader: Grader, book: Gradebook, student: str, failure: str = "") 
     record.comments = {
         comment.name: comment.manual_comment for comment in entry.comments if comment.manual_comment
     }
+    record.blank = [comment.name for comment in entry.comments if comment.auto_comment]
     record.penalty = entry.late_submission_penalty or 0
     record.late |= entry.assignment.total_seconds_late > 0
     record.score = round(sum(points or 0 for points in record.points.values()) - record.penalty, 6)
