@@ -29,7 +29,8 @@ def load_tasks(assignment: Assignment) -> list[Task]:
         sys.path.remove(str(shared))
         for path in shared.glob("*.py"):
             sys.modules.pop(path.stem, None)
-    return [value for value in namespace.values() if isinstance(value, Task)]
+    # By name, because a task may also go by a short alias.
+    return list({value.name: value for value in namespace.values() if isinstance(value, Task)}.values())
 
 
 def graded_keys(assignment: Assignment) -> dict[str, Key]:

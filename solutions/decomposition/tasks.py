@@ -137,12 +137,12 @@ t.mistake(common.ACROSS_X, partial(lines, parts=lambda P, f: (bias2_and_variance
 # Task 4
 
 
-def few_rounds(rng):
+def few_rounds(rng, bias):
     P, truth = common.table(rng, rounds=int(rng.integers(4, 7)), m=12)
-    return {"predictions": (truth + rng.choice([0.1, 0.5]) * (P.mean(0) - truth) + (P - P.mean(0))).round(2), "truth": truth}
+    return {"predictions": (truth + bias * (P.mean(0) - truth) + (P - P.mean(0))).round(2), "truth": truth}
 
 
-@task(few_rounds, "bias2", see="2: Simulation error")
+@task([partial(few_rounds, bias=0.1), partial(few_rounds, bias=0.5)], "bias2", see="2: Simulation error")
 def unbiased_bias2(P, truth):
     return np.mean([np.mean((a - truth) * (b - truth)) for a, b in itertools.combinations(P, 2)])
 
