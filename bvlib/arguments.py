@@ -32,7 +32,9 @@ def require_parameter(model: Any, name: str) -> None:
 
 def parameters_named(model: Any, name: str) -> dict[str, Any]:
     """The parameters of that name, in the model itself or in any step or member."""
-    return {path: value for path, value in model.get_params().items() if path.split("__")[-1] == name}
+    named = {path: value for path, value in model.get_params().items() if path.split("__")[-1] == name}
+    # scikit-learn marks a retired parameter so, as it does LogisticRegression's C from version 1.10.
+    return {path: value for path, value in named.items() if str(value) != "deprecated"}
 
 
 def examples(X: Any, y: Any, suffix: str = "") -> tuple[Any, np.ndarray]:

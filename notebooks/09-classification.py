@@ -155,7 +155,8 @@ compare({"Bayes error": bayes, "excess": excess}, votes != y)
 
 # %% alt="The parts of a logistic regression's error rate along x. Where its usual vote is wrong, the bias is large and the effect of variance dips below zero. Elsewhere that effect is positive."
 wavy = bv.Problem(lambda x: f(2 * x), n=40, labels=True)
-rate = bv.decompose(LogisticRegression(C=100), wavy, rounds=400, seed=SEED)
+logistic = make_pipeline(StandardScaler(), LogisticRegression())
+rate = bv.decompose(logistic, wavy, rounds=400, seed=SEED)
 at = rate.pointwise
 named = {"bias": at.bias2, "variance effect": at.variance_effect, "noise": at.noise}
 bv.plots.curves(rate.x[:, 0], named, xlabel="x", ylabel="error rate");

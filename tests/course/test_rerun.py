@@ -44,7 +44,9 @@ def test_a_rerun_grades_only_what_changed_and_keeps_marks(course, tmp_path):
     hand_in(tmp_path / "late", "a", worked([FIRST, SECOND], written=True))
     rows, said = grade(course, tmp_path / "late")
     assert "Ran 1 " in said and (rows["a"]["score"], rows["b"]["score"]) == ("8.5", "2")
-    assert "Say &lt;more&gt; on <math" in (course / f"grading/{NAME}/feedback/a.html").read_text("utf-8")
+    assert 'Say &lt;more&gt; on <span class="math' in (course / f"grading/{NAME}/feedback/a.html").read_text(
+        "utf-8"
+    )
 
     with (course / f"solutions/{NAME}/tasks.py").open("a") as file:
         file.write("# changed\n")

@@ -104,9 +104,7 @@ def test_the_parts_add_up(seed):
     rng = np.random.default_rng(seed)
     source = [labelled(3), labelled(2, "halves"), dataclasses.replace(COIN, n=60)][seed % 3]
     loss = ["squared", "log", "zero_one", None][seed % 4]
-    result = bv.decompose(
-        LogisticRegression(C=rng.uniform(0.1, 10)), source, int(rng.integers(4, 20)), seed=seed, loss=loss
-    )
+    result = bv.decompose(LogisticRegression(), source, int(rng.integers(4, 20)), seed=seed, loss=loss)
     assert result.total == result.bias_plus_noise + result.variance_effect
     assert result.pointwise.total == approx(
         result.pointwise.bias_plus_noise + result.pointwise.variance_effect

@@ -33,13 +33,12 @@ def test_both_curves_and_the_evidence():
     assert [ax.get_xlabel() for ax in result.plot()] == ["training size", "n_neighbors"]
 
 
+@pytest.mark.filterwarnings("error::FutureWarning")  # the dial that it picks must not be a retired one
 def test_a_pipeline_on_sorted_string_labels():
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     order = y.argsort()
     model = make_pipeline(StandardScaler(), LogisticRegression())
-    result = bv.diagnose(
-        model, X.iloc[order], np.array(["bad", "good"])[y.iloc[order]], "logisticregression__C", [0.1]
-    )
+    result = bv.diagnose(model, X.iloc[order], np.array(["bad", "good"])[y.iloc[order]], values=[0.1])
     assert result.loss == "zero_one" and 0.01 < result.error < 0.04
 
 
