@@ -115,7 +115,7 @@ def ask(
 def describe(error: BaseException, skip: int) -> str:
     """The error, and the last line of the student's own that led to it."""
     if isinstance(error, SyntaxError) and error.text:
-        return f"{type(error).__name__}: {error.msg}\n  at line {error.lineno}: {error.text.strip()[:120]}"
+        return f"SyntaxError: {error.msg}\n  at line {error.lineno}: {error.text.strip()[:120]}"
     frames = traceback.extract_tb(error.__traceback__)[skip:]
     own = [
         frame

@@ -187,7 +187,7 @@ CASES = {
         EARNED,
         "input() cannot",
     ),
-    "syntax": (second_task_does("return ("), "graded", WITHOUT_SECOND, "was never closed\n  at line"),
+    "syntax": (second_task_does("return ("), "graded", WITHOUT_SECOND, "at line 2: return ("),
     "plots": (
         also_runs("%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.plot([1, 2]);\n%time 1"),
         "graded",
