@@ -38,7 +38,7 @@ def test_a_pipeline_on_sorted_string_labels():
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     order = y.argsort()
     model = make_pipeline(StandardScaler(), LogisticRegression())
-    result = bv.diagnose(model, X.iloc[order], np.array(["bad", "good"])[y.iloc[order]], values=[0.1])
+    result = bv.diagnose(model, X.iloc[order], np.array(["bad", "good"])[y.iloc[order]])
     assert result.loss == "zero_one" and 0.01 < result.error < 0.04
 
 
