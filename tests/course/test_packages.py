@@ -116,7 +116,7 @@ def test_an_install_works_away_from_the_checkout(checkout, tmp_path, route):
     else:
         name, data = wheel_of(checkout)
         (source := tmp_path / name).write_bytes(data)
-    venv.create(tmp_path / "env")
+    venv.create(tmp_path / "env", symlinks=os.name != "nt")  # a copy of conda's Python loses its libraries
     python = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
     call = lambda *words: (
         subprocess.run([python, *words], cwd=tmp_path, check=True, capture_output=True, text=True).stdout
