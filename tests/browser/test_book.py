@@ -104,8 +104,10 @@ def test_a_page_works_offline_for_every_reader(visit, page, name):
     page.on("response", lambda response: loaded.append(response))
     visit(name)
     own = [response for response in loaded if response.request.resource_type in ("document", "image")]
-    assert 5_000 < sum(int(response.headers["content-length"]) for response in own) < 3_000_000
+    weight = sum(int(response.headers["content-length"]) for response in own)
+    assert 5_000 < weight < 3_000_000
     if name.startswith("notebooks"):
+        assert weight > 50_000
         assert page.locator("mjx-container svg").count() > 10 and page.locator(".bv-explorer").count() >= 1
     shows_its_math(page)
     # The insides of formulas are MathJax's, not ours, and they would be most of axe's work.

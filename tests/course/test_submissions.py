@@ -332,6 +332,10 @@ def test_nothing_outlives_its_run(batch):
     assert not [p for p in psutil.process_iter(["cmdline"]) if str(batch.top) in (p.info["cmdline"] or [])]
 
 
+def test_a_syntax_error_is_named(batch):
+    assert "SyntaxError" in batch.page("syntax")
+
+
 def test_originals_are_unchanged(batch):
     assert batch.before == {path: path.read_bytes() for path in batch.folder.rglob("*") if path.is_file()}
 
