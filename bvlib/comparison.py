@@ -1,18 +1,17 @@
 """Several models on the same training sets, with an error on each difference."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
-
-import numpy as np
 
 from bvlib._engine.display import Result, Table, with_error
 from bvlib._engine.exact import exact
 from bvlib._engine.simulation import Source, estimator_for, streams
 from bvlib.decomposition import decompose_all, default_rounds
 from bvlib.problem import Problem
-from bvlib.results import Decomposition, Sweep
+from bvlib.results import Decomposition, Sweep, full_fit_figures
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,14 +24,11 @@ class Difference(Result):
     full_fit_stderr: float | None = None
 
     def records(self) -> list[dict[str, Any]]:
-        full = {"full_fit": self.full_fit, "full_fit_stderr": self.full_fit_stderr}
-        return [{"total": self.total, "total_stderr": self.stderr} | ({} if self.full_fit is None else full)]
+        return [{"total": self.total, "total_stderr": self.stderr} | full_fit_figures(self)]
 
     def table(self) -> Table:
-        cells = {"total": with_error(self.total, self.stderr)}
-        if self.full_fit is not None:
-            cells["full fit"] = with_error(self.full_fit, self.full_fit_stderr or 0)
-        return Table("The first model's loss less the second's", list(cells), [list(cells.values())])
+        cells = self.with_errors({"total": "total", "full_fit": "full fit"})
+        return Table.of_one_row("The first model's loss less the second's", cells)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -49,7 +45,7 @@ class Comparison(Sweep):
         a, b = self[first], self[second]
         if not (a.spread and b.spread):  # a figure is infinite, or has only the error of its quadrature
             return Difference(
-                a.total - b.total, float(np.hypot(a.stderr.total, b.stderr.total)) * (a is not b)
+                a.total - b.total, 0.0 if a is b else math.hypot(a.stderr.total, b.stderr.total)
             )
         gaps = a.spread - b.spread
         if a.full_fit is None or b.full_fit is None:
@@ -96,15 +92,18 @@ def compare(
     """
     if not isinstance(models, Mapping) or len(models) < 2:
         raise TypeError('Give two models or more in a dict, as in {"ridge": Ridge(), "lasso": Lasso()}.')
-    if rounds is None and isinstance(source, Problem):
-        # Luck cancels only between figures made in one way: all exact with no luck in them, or all from one run.
-        known = [
-            exact(estimator_for(model, source, loss), source, streams(0)[0]) for model in models.values()
-        ]
-        if not all(each and not (source.draws_test_points and each.stderr.total) for each in known):
-            rounds = default_rounds(list(models.values()), source)
-    return Comparison(
-        "model",
-        tuple(models),
-        tuple(decompose_all(list(models.values()), None, source, rounds, seed, loss, n_jobs)),
-    )
+    estimators = list(models.values())
+    # Luck cancels only between figures made in one way: all exact with no luck in them, or all from one run.
+    if (
+        rounds is None
+        and isinstance(source, Problem)
+        and not all(_is_free_of_luck(model, source, loss) for model in estimators)
+    ):
+        rounds = default_rounds(estimators, source)
+    results = decompose_all(estimators, None, source, rounds, seed, loss, n_jobs)
+    return Comparison("model", tuple(models), tuple(results))
+
+
+def _is_free_of_luck(model: Any, problem: Problem, loss: str | None) -> bool:
+    known = exact(estimator_for(model, problem, loss), problem, streams(0)[0])
+    return known is not None and not (problem.draws_test_points and known.stderr.total)

@@ -1,6 +1,6 @@
 """Real data: one training set to resample, one test set, and no known truth."""
 
-from dataclasses import KW_ONLY, InitVar, dataclass
+from dataclasses import KW_ONLY, InitVar, dataclass, field
 from functools import partial
 from typing import Any
 
@@ -32,6 +32,8 @@ class Dataset:
     groups: Any = None
     test_groups: Any = None
     sample_weight: InitVar[None] = None
+    _groups: Any = field(init=False)  # the same, numbered from 0
+    _test_groups: Any = field(init=False)
 
     def __post_init__(self, sample_weight: None) -> None:
         refuse_weights(sample_weight)
@@ -49,14 +51,8 @@ class Dataset:
         vars(self).update(X_train=X_train, y_train=y_train, X_test=X_test, y_test=y_test)
         vars(self).update(_groups=group_codes("groups", self.groups, len(y_train)))
         vars(self).update(_test_groups=group_codes("test_groups", self.test_groups, len(y_test)))
-        if (
-            self.groups is not None
-            and self.test_groups is not None
-            and (shared := set(self.groups) & set(self.test_groups))
-        ):
-            raise ValueError(
-                f"The group {min(map(str, shared))} has rows for training and for testing. Split by group."
-            )
+        if self.groups is not None and self.test_groups is not None:
+            _require_apart(self.groups, self.test_groups)
         if self.size is not None:
             whole("size", self.size, 1)
         if self.resample == "halves" and not 0 < self.n <= self._half:
@@ -71,7 +67,7 @@ class Dataset:
     @property
     def _half(self) -> int:
         """The most rows that two sets can each have, when one group may fall between them."""
-        largest = 1 if self.groups is None else np.bincount(vars(self)["_groups"]).max()
+        largest = 1 if self.groups is None else np.bincount(self._groups).max()
         return int(len(self.y_train) - largest + 1) // 2
 
     @property
@@ -79,17 +75,24 @@ class Dataset:
         return self.size or (self._half if self.resample == "halves" else len(self.y_train))
 
     def sampler(self, rng: np.random.Generator, labels: bool = False) -> Sampler:
-        total, halves, groups = len(self.y_train), self.resample == "halves", vars(self)["_groups"]
+        total, halves, groups = len(self.y_train), self.resample == "halves", self._groups
         draw: Any = partial(resampling.by_row, rng, total, self.n, halves=halves)
         if groups is not None:
             draw = partial(resampling.by_group, rng, groups, self.n, halves=halves)
         if labels:
-            classes = np.unique(self.y_train, return_inverse=True)[1]
-            if groups is None and resampling.has_a_rare_class(classes, total // (1 + halves)):
+            classes, step = np.unique(self.y_train, return_inverse=True)[1], 2 if halves else 1
+            if groups is None and resampling.has_a_rare_class(classes, total // step):
                 draw = partial(resampling.by_class, rng, classes, self.n, halves=halves)
             elif groups is not None or resampling.has_a_rare_class(classes, self.n):
-                draw = partial(resampling.with_two_classes, draw, classes, step=1 + halves)
+                draw = partial(resampling.with_two_classes, draw, classes, step=step)
         return lambda count: Samples(self.X_train, self.y_train, draw(count), shared=True)
 
     def targets(self, labels: bool) -> Targets:
-        return observed(self.X_test, self.y_test, self.y_train, labels, vars(self)["_test_groups"])
+        return observed(self.X_test, self.y_test, self.y_train, labels, self._test_groups)
+
+
+def _require_apart(groups: Any, test_groups: Any) -> None:
+    if shared := set(groups) & set(test_groups):
+        raise ValueError(
+            f"The group {min(map(str, shared))} has rows for training and for testing. Split by group."
+        )

@@ -1,19 +1,18 @@
 """`decompose` and `sweep`: exact where that is possible, simulated elsewhere, infinite where it is."""
 
 from collections.abc import Iterable
-from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone, is_classifier
+from sklearn.base import is_classifier
 
-from bvlib._engine.arguments import refuse_weights, whole
+from bvlib._engine.arguments import as_python, refuse_weights, whole
 from bvlib._engine.exact import exact
 from bvlib._engine.least_squares import as_polynomial, is_least_squares
-from bvlib._engine.models import require_parameter
+from bvlib._engine.models import require_parameter, variants
 from bvlib._engine.simulation import Simulation, Source, estimator_for, streams
-from bvlib._engine.tails import tail_index, with_tail
+from bvlib._engine.tails import FINITE_VARIANCE, tail_index, with_tail
 from bvlib.dataset import Dataset
 from bvlib.losses import loss_for
 from bvlib.problem import Problem
@@ -66,18 +65,16 @@ def sweep(
     :returns: a `Sweep`, with a `Decomposition` for each value. The other arguments are those of `decompose`.
     """
     model = estimator_for(model, source, loss)
-    values, seed = tuple(v.item() if isinstance(v, np.generic) else v for v in values), _fixed(seed)
+    values, seed = as_python(values), _fixed(seed)
     if not values:
         raise ValueError(f"There are no values of {parameter!r} to sweep.")
     if parameter == "n":
-        sources = [
-            replace(source, size=n) if isinstance(source, Dataset) else replace(source, n=n) for n in values
-        ]
+        size: Any = "size" if isinstance(source, Dataset) else "n"
+        sources = [replace(source, **{size: n}) for n in values]
         results = [decompose_all([model], None, each, rounds, seed, loss, n_jobs)[0] for each in sources]
     else:
         require_parameter(model, parameter)
-        blank = clone(model)
-        models = [deepcopy(blank).set_params(**{parameter: value}) for value in values]
+        models = variants(model, parameter, values)
         results = decompose_all(models, parameter, source, rounds, seed, loss, n_jobs)
     return Sweep(parameter, values, tuple(results))
 
@@ -106,13 +103,12 @@ def decompose_all(
     models, seed = [estimator_for(model, source, loss_name) for model in models], _fixed(seed)
     if len(set(map(is_classifier, models))) > 1:
         raise ValueError("The models must be all regressors or all classifiers.")
-    loss = [loss_for(model, loss_name) for model in models][0]
+    loss, *_ = (loss_for(model, loss_name) for model in models)  # each must suit it
     if rounds is not None:
         whole("rounds", rounds, 3)
     if isinstance(source, Dataset):
-        return Simulation(models[0], source, loss, rounds or ROUNDS, seed).decompose(
-            models, parameter, n_jobs
-        )
+        simulation = Simulation(models[0], source, loss, rounds or ROUNDS, seed)
+        return simulation.decompose(models, parameter, n_jobs)
     count = rounds or default_rounds(models, source)
 
     def simulate(problem: Problem, which: list[int]) -> dict[int, Decomposition]:
@@ -121,7 +117,7 @@ def decompose_all(
         simulation = Simulation(models[0], problem, loss, count, seed)
         return dict(zip(which, simulation.decompose([models[i] for i in which], parameter, n_jobs)))
 
-    finite = [tail_index(model, source)[0] > 2 for model in models]
+    finite = [tail_index(model, source)[0] > FINITE_VARIANCE for model in models]
     known = {
         i: result
         for i, model in enumerate(models)

@@ -1,21 +1,22 @@
 """Would more data help? An answer from one data set, with its evidence."""
 
 import math
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone, is_classifier
+from sklearn.base import is_classifier
 
-from bvlib._engine.arguments import examples, group_codes, parameters_named, refuse_weights, whole
+from bvlib._engine.arguments import as_python, examples, group_codes, parameters_named, refuse_weights, whole
 from bvlib._engine.curves import Curve, Folds
-from bvlib._engine.display import Result, Table, setting, with_error
-from bvlib._engine.models import as_estimator, last_step, require_parameter, searched
-from bvlib._engine.samples import holds_labels, observed
-from bvlib.losses import LOSS_NAMES, loss_for
+from bvlib._engine.display import Result, Table, setting
+from bvlib._engine.models import as_estimator, last_step, require_parameter, searched, variants
+from bvlib._engine.samples import Targets, holds_labels, observed
+from bvlib.losses import LOSSES, loss_for
 
 SMALL_SHARES, SHARES = [1 / 8, 1 / 4], [1 / 2, 3 / 4, 1]  # of the training rows
+QUARTER, HALF, FULL = -4, -3, -1  # their places on a learning curve
+FOR_A_SEARCH = 7  # rows of each class, so that its own five folds can be made
 MOST_FEATURES = 5000  # that the dial of polynomial features may make unasked
 MATTERS = 0.05  # the share of the error below which a gain does not count as help
 WIDE_GAP, STUCK = 0.3, 0.97  # shares of the validation error, and of a constant's error
@@ -47,23 +48,25 @@ class Diagnosis(Result):
     def records(self) -> list[dict[str, Any]]:
         curve = self.learning_curve
         return [
-            {"more_data": self.more_data, "error": self.error, "error_stderr": float(curve.stderr[-1])}
-            | {"gap": self.gap, "gap_stderr": float(curve.error(curve.validation[-1] - curve.training[-1]))}
+            {"more_data": self.more_data, "error": self.error, "error_stderr": float(curve.stderr[FULL])}
+            | {
+                "gap": self.gap,
+                "gap_stderr": float(curve.error(curve.validation[FULL] - curve.training[FULL])),
+            }
             | {"gain": self.gain, "gain_stderr": self.gain_stderr, "evidence": self.evidence}
         ]
 
     def table(self) -> Table:
         names = {
-            "error": f"validation {LOSS_NAMES[self.loss]}",
+            "error": f"validation {LOSSES[self.loss].title}",
             "gap": "gap to training error",
             "gain": "gain from last doubling",
         }
-        row = self.records()[0]
-        cells = {label: with_error(row[name], row[f"{name}_stderr"]) for name, label in names.items()}
+        cells = self.with_errors(names)
         if dial := self.validation_curve:
             cells[f"best {dial.parameter}"] = setting(dial.values[dial.validation.mean(axis=1).argmin()])
         heading = f"Would more data help? {self.more_data.capitalize()}."
-        return Table(heading, list(cells), [list(cells.values())], (self.evidence,))
+        return Table.of_one_row(heading, cells, self.evidence)
 
 
 def diagnose(
@@ -96,43 +99,32 @@ def diagnose(
     folds = Folds(y, targets, loss_for(model, loss), cv, seed, n_jobs)
     rows = int(folds.sizes.min())
     parameter, values = _dial(model, parameter, values, rows, math.prod(X.shape[1:]))
-    variants = [deepcopy(clone(model)).set_params(**{parameter: value}) for value in values if parameter]
-    for each in (model, *variants):
+    turned = variants(model, parameter, values) if parameter else []
+    for each in (model, *turned):
         if _neighbours(each) > rows:
             name = f"{last_step(each)[0]}n_neighbors = {_neighbours(each)}"
             raise ValueError(f"Cross-validation fits to {rows} of the rows, too few for {name}. Lower it.")
-    least = min(1, (_neighbours(model) + 0.5) / rows)  # the smallest share that it can be fitted to
     doubles = _neighbours(model) <= rows // 2
+    least = min(1, (_neighbours(model) + 0.5) / rows)  # the smallest share that it can be fitted to
+    shares = SHARES if doubles else [least, (least + 1) / 2, 1]
+    curve = folds.learning_curve(model, shares, optional=_small_shares(model, targets, rows))
+    dial = folds.validation_curve(turned, parameter, values) if parameter else None
 
-    # Small training sets may be too few for the model; the verdict can do with half and all.
+    answer, evidence = verdict(curve, folds.loss_of_a_constant()) if doubles else ("cannot tell", NO_DOUBLING)
+    half, full = curve.validation[HALF], curve.validation[FULL]
+    gain = float(np.mean(half - full)) if doubles else np.nan
+    error, gap = float(full.mean()), float(np.mean(full - curve.training[FULL]))
+    return Diagnosis(
+        answer, evidence, error, gain, float(curve.error(half - full)), gap, curve.loss, curve, dial
+    )
+
+
+def _small_shares(model: Any, targets: Targets, rows: int) -> list[float]:
+    """Those that are likely to be enough for the model. The verdict can do with half and all."""
     needs = parameters_named(model, "n_neighbors") | parameters_named(model, "degree")
     fewest = 2 * max([5, *(value for value in needs.values() if isinstance(value, int))])
     rarest = targets.truth.sum(axis=0).min() if targets.classes is not None and searched(model) else np.inf
-    learning = folds.learning_curve(
-        model,
-        SHARES if doubles else [least, (least + 1) / 2, 1],
-        [s for s in SMALL_SHARES if s * rows >= fewest and s * rarest >= 7],
-    )
-    dial = folds.validation_curve(variants, parameter, values) if parameter else None
-    constant = folds.loss.excess(
-        folds.loss.centre(folds.loss.encode(targets.truth.mean(axis=0))), targets.truth
-    ).mean()
-
-    half, full = learning.validation[-3], learning.validation[-1]
-    gain, gap = float(np.mean(half - full)), float(np.mean(full - learning.training[-1]))
-    answer, evidence = verdict(learning, constant) if doubles else ("cannot tell", NO_DOUBLING)
-    gain = gain if doubles else np.nan
-    return Diagnosis(
-        answer,
-        evidence,
-        float(full.mean()),
-        gain,
-        float(learning.error(half - full)),
-        gap,
-        learning.loss,
-        learning,
-        dial,
-    )
+    return [share for share in SMALL_SHARES if share * rows >= fewest and share * rarest >= FOR_A_SEARCH]
 
 
 def _neighbours(model: Any) -> int:
@@ -146,22 +138,19 @@ def _dial(
     if parameter is None and values is not None:
         raise ValueError("values need the name of their parameter.")
     prefix, last = last_step(model)
-    own = (
-        [] if searched(model) else [prefix + name for dial in DIALS for name in parameters_named(last, dial)]
-    )
+    own = [prefix + name for dial in DIALS for name in parameters_named(last, dial) if not searched(model)]
     # Polynomial features are the dial of a model that has none of its own.
     features = [name for name in parameters_named(model, "degree") if not name.startswith(prefix)]
     if not (parameter := parameter or next(iter(own + features), None)):
         return None, []
     require_parameter(model, parameter)
     if values is not None:
-        return parameter, [v.item() if isinstance(v, np.generic) else v for v in values]
+        return parameter, list(as_python(values))
     if (dial := parameter.split("__")[-1]) not in DIALS:
         raise ValueError(f"Give the values of {parameter!r} to try.")
     if dial == "degree":
-        return parameter, [
-            d for d in DIALS[dial] if d == 1 or math.comb(columns + int(d), columns) <= MOST_FEATURES
-        ]
+        affordable = lambda degree: degree == 1 or math.comb(columns + degree, columns) <= MOST_FEATURES
+        return parameter, list(filter(affordable, DIALS[dial]))
     return parameter, [value for value in DIALS[dial] if dial != "n_neighbors" or value < rows]
 
 
@@ -170,23 +159,23 @@ def verdict(curve: Curve, constant: float) -> tuple[str, str]:
 
     Gains shrink from one doubling to the next, so the last is carried forward at the rate of the last two.
     """
-    half, full = curve.validation[-3], curve.validation[-1]
-    error, training = float(full.mean()), float(curve.training[-1].mean())
+    half, full = curve.validation[HALF], curve.validation[FULL]
+    error, training = float(full.mean()), float(curve.training[FULL].mean())
     if error <= 1e-20 * constant or not constant:
         return "no", "The validation error is already zero."
     if not half.any():
         return (
             "cannot tell",
-            f"The validation error is zero with {curve.values[-3]} rows, and higher with more.",
+            f"The validation error is zero with {curve.values[HALF]} rows, and higher with more.",
         )
     gain, spread = float(np.mean(half - full)) / error, float(curve.error(half - full)) / error
-    before = float(np.mean(curve.validation[-4] - half)) / half.mean() if len(curve.values) > 3 else 0
+    before = float(np.mean(curve.validation[QUARTER] - half)) / half.mean() if len(curve.values) > 3 else 0
     last = gain / (1 + gain) if gain > 0 else 0  # as a share of the error before it, like `before`
     rate = np.clip(last / before, 0.3, 1) if before > 0 else 0.6
     expected = rate * last
     margin = rate * spread / (1 + max(gain, 0))
     moved = f"{'fell' if gain >= 0 else 'rose'} by {abs(gain / (1 + gain)):.0%} ± {spread / (1 + gain):.0%}"
-    said = f"From {curve.values[-3]} to {curve.values[-1]} training rows the validation error {moved}."
+    said = f"From {curve.values[HALF]} to {curve.values[FULL]} training rows the validation error {moved}."
     if expected > MATTERS and expected - 1.3 * margin > MATTERS / 2:
         return "yes", f"{said} Twice the rows should lower it by roughly {expected:.0%} more."
     if gain < -max(spread, 0.01):
@@ -201,8 +190,6 @@ def verdict(curve: Curve, constant: float) -> tuple[str, str]:
     elif expected > MATTERS or max(rate, 0.5) * (last + 1.3 * spread) > 1.6 * MATTERS:
         doubt = f"The next doubling's gain may lie on either side of {MATTERS:.0%}: the folds disagree."
     else:
-        return (
-            "no",
-            f"{said} Twice the rows should gain little: change the model's complexity or its features.",
-        )
+        advice = "Twice the rows should gain little: change the model's complexity or its features."
+        return "no", f"{said} {advice}"
     return "cannot tell", f"{said} {doubt}"

@@ -7,12 +7,13 @@ import numpy as np
 from sklearn.base import is_classifier
 
 from bvlib._engine.arguments import whole
-from bvlib._engine.display import Result, Table, with_error
+from bvlib._engine.display import Result, Table
 from bvlib._engine.fits import Forest, SharedEnsemble, fitter_for
 from bvlib._engine.simulation import Simulation, Source, estimator_for
-from bvlib._engine.tally import GroupSums
 from bvlib.losses import LOSSES
 from bvlib.results import Decomposition
+
+LABELS = {"member_variance": "one member", "rho": "ρ", "floor": "floor", "removable": "removable"}
 
 
 @dataclass(frozen=True)
@@ -34,17 +35,11 @@ class EnsembleSplit(Result, Shares):
         return self.floor + self.removable / np.asarray(size)
 
     def records(self) -> list[dict[str, Any]]:
-        return [
-            self.ensemble.records()[0]
-            | self.figures(("member_variance", "rho", "floor", "removable"))
-            | {"size": self.size}
-        ]
+        return [self.ensemble.records()[0] | self.figures(LABELS) | {"size": self.size}]
 
     def table(self) -> Table:
         whole = self.ensemble.table()
-        labels = {"member_variance": "one member", "rho": "ρ", "floor": "floor", "removable": "removable"}
-        cells = [with_error(getattr(self, name), getattr(self.stderr, name)) for name in labels]
-        rows = [list(row) for row in zip([*whole.header, *labels.values()], [*whole.rows[0], *cells])]
+        rows = [[*row] for row in (*zip(whole.header, whole.rows[0]), *self.with_errors(LABELS).items())]
         note = f"variance = floor + removable / {self.size}; floor = ρ × the variance of one member."
         return Table(f"{self.size} members of {whole.title}", ["part", "value"], rows, (note, *whole.notes))
 
@@ -60,30 +55,27 @@ def ensemble_split(
     model = estimator_for(model, source, "squared")
     simulation = Simulation(model, source, LOSSES["squared"], whole("rounds", rounds, 3), seed)
     fitter = fitter_for([model], None, simulation.query)
-    if not isinstance(fitter, Forest | SharedEnsemble) or is_classifier(model) or hasattr(model, "loss"):
+    is_boosted = hasattr(model, "loss")
+    if not isinstance(fitter, Forest | SharedEnsemble) or is_classifier(model) or is_boosted:
         raise ValueError(
             "ensemble_split needs a regressor that averages its members (BaggingRegressor, "
             f"RandomForestRegressor or ExtraTreesRegressor), not {type(model).__name__}."
         )
     size = whole("n_estimators", model.n_estimators, 2)
     fitter.models, fitter.members = [model] * size, [slice(b, b + 1) for b in range(size)]
-    tally, step = simulation.tally(), 1 + simulation.paired
-    within = GroupSums(simulation.rounds // step)
+    tally = simulation.tally()
     for members in simulation.fits(fitter, n_jobs):
         tally.add(members.mean(axis=0))
         # Given the training set, members are independent, so their scatter is (1 − ρ)σ².
-        within.add(members.var(axis=0, ddof=1).reshape(-1, step, members.shape[2]).mean(axis=1))
+        tally.within.add(members[..., 0].var(axis=0, ddof=1))
 
-    targets, removable = simulation.targets, within.means()
-    floor = tally.figures()["variance"].rows - removable / size
-    member = floor + removable
-    member_variance, floor_value, removable_value = (
-        float(a[0] @ targets.weights) for a in (member, floor, removable)
-    )
-    scale = member_variance or np.nan  # members that never vary have no correlation
-    rho = floor_value / scale
+    removable = tally.estimate(tally.within.means())
+    floor = tally.estimate(tally.estimates().variance.rows - removable.rows / size)
+    member = tally.estimate(floor.rows + removable.rows)
+    scale = member.value or np.nan  # members that never vary have no correlation
+    rho = floor.value / scale
     # ρ is a ratio; to first order it errs as (floor − ρ × member) / member does.
-    curves = member, (floor - rho * member) / scale, floor, removable
-    stderr = Shares(*(tally.spread_stderr(rows) for rows in curves))
-    ensemble = simulation.results([model], None, [tally])[0]
-    return EnsembleSplit(member_variance, rho, floor_value, removable_value, stderr, size, ensemble)
+    as_rho = tally.estimate((floor.rows - rho * member.rows) / scale)
+    stderr = Shares(*map(tally.variance_stderr, (member, as_rho, floor, removable)))
+    (ensemble,) = simulation.results([model], None, [tally])
+    return EnsembleSplit(member.value, rho, floor.value, removable.value, stderr, size, ensemble)

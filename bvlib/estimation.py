@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from bvlib._engine.arguments import whole
-from bvlib._engine.display import Result, Table, with_error
+from bvlib._engine.display import Result, Table
 from bvlib._engine.reliability import doubt
 from bvlib._engine.samples import Targets
 from bvlib._engine.tally import Tally
 from bvlib.losses import LOSSES
+
+LABELS = {"bias": "bias", "bias2": "bias²", "variance": "variance", "mse": "MSE"}
 
 
 @dataclass(frozen=True)
@@ -31,18 +33,12 @@ class EstimatorError(Result, ErrorParts):
     reason: str = ""
 
     def records(self) -> list[dict[str, Any]]:
-        return [
-            self.figures(("bias", "bias2", "variance", "mse"))
-            | {"method": self.method, "rounds": self.rounds, "reliable": self.reliable}
-        ]
+        about = {"method": self.method, "rounds": self.rounds, "reliable": self.reliable}
+        return [self.figures(LABELS) | about]
 
     def table(self) -> Table:
-        labels = {"bias": "bias", "bias2": "bias²", "variance": "variance", "mse": "MSE"}
-        cells = [with_error(getattr(self, name), getattr(self.stderr, name)) for name in labels]
         how = f"{self.rounds:,} rounds" if self.rounds else "exact"
-        return Table(
-            f"Estimator error: {how}", list(labels.values()), [cells], (self.reason,) * (not self.reliable)
-        )
+        return Table.of_one_row(f"Estimator error: {how}", self.with_errors(LABELS), self.reason)
 
 
 def variance_estimator_error(
@@ -91,8 +87,8 @@ def estimator_error(
         if not np.isfinite(estimates).all():
             raise ValueError("estimator gave NaN or infinity for a sample.")
         tally.add(estimates.reshape(count, 1, 1))
-    figures = [tally.figures()[name] for name in ("bias", "variance", "total")]
-    bias2, variance, mse = (float(figure.rows[0, 0]) for figure in figures)
-    stderr = ErrorParts((variance / rounds) ** 0.5, *(figure.stderr() for figure in figures))
+    squared_bias, spread, _, total = tally.estimates()
+    bias2, variance, mse = squared_bias.value, spread.value, total.value
+    stderr = ErrorParts((variance / rounds) ** 0.5, squared_bias.stderr(), spread.stderr(), total.stderr())
     bias, reason = float(tally.central_prediction()[0, 0] - truth), doubt(tally.losses)
     return EstimatorError(bias, bias2, variance, mse, stderr, "simulated", rounds, not reason, reason)

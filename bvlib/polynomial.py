@@ -70,7 +70,9 @@ def interpolation(knots: np.ndarray, x: np.ndarray) -> np.ndarray:
 
 def _require_points(x: np.ndarray, degree: int, lowest: int) -> None:
     size = degree - lowest + 1
-    distinct = 1 + (np.diff(np.sort(x), axis=1) > 0).sum(axis=1) - (lowest > 0) * (x == 0).any(axis=1)
+    distinct = 1 + (np.diff(np.sort(x), axis=1) > 0).sum(axis=1)
+    if lowest:  # the fit is 0 at the origin anyway, so a point there fixes nothing
+        distinct -= (x == 0).any(axis=1)
     if distinct.min() < size:
         raise ValueError(
             f"A polynomial of degree {degree} has {size} coefficients, but a training set has only "

@@ -59,14 +59,15 @@ def decompose_predictions(
     y = examples(np.zeros(np.shape(y_test)[:1]), y_test, "_test")[1]
     fits, halves = _checked(predictions, y), halves_of is not None
     rows = whole("halves_of", halves_of, 2) if halves else 0
-    if whole("The number of fits", len(fits), 4 if halves else 3) % 2 and halves:
+    whole("The number of fits", len(fits), 4 if halves else 3)
+    if halves and len(fits) % 2:
         raise ValueError(f"Halves come in pairs, but there are {len(fits)} fits.")
     if loss == "log" or fits.ndim == 3:
         fits, targets = _from_probabilities(fits, y, classes)
         fits = np.eye(fits.shape[2])[fits.argmax(axis=2)] if loss == "zero_one" else fits
     else:
         fits, targets = _from_values(fits, y, loss == "zero_one")
-    tally = Tally(LOSSES[loss], targets, len(fits), halves, 0.5 * halves, rows)
+    tally = Tally(LOSSES[loss], targets, len(fits), halves, 0.5 if halves else 0, rows)
     tally.add(fits.astype(float))
     return tally.result(None, rows // 2, None, () if halves else (NOTE,))
 

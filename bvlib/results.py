@@ -6,9 +6,10 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from bvlib._engine.display import Result, Table, setting, with_error
+from bvlib._engine.display import Result, Table, setting
 from bvlib._engine.models import title
 from bvlib._engine.spread import Spread
+from bvlib.losses import LOSSES
 
 T = TypeVar("T", float, np.ndarray)
 
@@ -49,6 +50,13 @@ def parts(bias: Any, variance: Any, effect: Any, noise: Any) -> Parts:
     return Parts(total, variance, effect, both, None if noise is None else (bias, noise))
 
 
+def full_fit_figures(result: Any) -> dict[str, float]:
+    """For a record. Only a result on a Dataset has them."""
+    if result.full_fit is None:
+        return {}
+    return {"full_fit": result.full_fit, "full_fit_stderr": result.full_fit_stderr}
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Decomposition(Result, Parts[float]):
     """One model's expected loss, in parts, averaged over the test points."""
@@ -76,29 +84,16 @@ class Decomposition(Result, Parts[float]):
         bias = "bias²" if self.loss == "squared" else "bias"
         shown = {"bias2": bias} if self._split else {"bias_plus_noise": f"{bias} + noise"}
         shown["variance"] = "variance"
-        if self.loss == "zero_one":
+        if not LOSSES[self.loss].additive:
             shown["variance_effect"] = "variance effect"
         return shown | ({"noise": "noise"} if self._split else {}) | {"total": "total"}
 
     def cells(self) -> dict[str, str]:
-        cells = {
-            label: with_error(getattr(self, name), getattr(self.stderr, name))
-            for name, label in self.labels().items()
-        }
-        return cells | (
-            {}
-            if self.full_fit is None
-            else {"full fit": with_error(self.full_fit, self.full_fit_stderr or 0)}
-        )
+        return self.with_errors(self.labels() | {"full_fit": "full fit"})
 
     def records(self) -> list[dict[str, Any]]:
-        full = (
-            {}
-            if self.full_fit is None
-            else {"full_fit": self.full_fit, "full_fit_stderr": self.full_fit_stderr}
-        )
         about = {name: getattr(self, name) for name in ("typical", "n", "method", "rounds", "reliable")}
-        return [self.figures(self.labels()) | full | about]
+        return [self.figures(self.labels()) | full_fit_figures(self) | about]
 
     def how(self) -> str:
         how = "exact" if self.method == "exact" else f"{self.rounds:,} rounds"
@@ -110,9 +105,7 @@ class Decomposition(Result, Parts[float]):
             cells["median total"] = f"{self.typical:.3g}"
         subject = "Predictions" if self.model is None else f"{title(self.model, settings=True)}, n = {self.n}"
         heading = f"{subject}, {self.loss} loss: {self.how()}"
-        return Table(
-            heading, list(cells), [list(cells.values())], (*filter(None, [self.reason]), *self.notes)
-        )
+        return Table.of_one_row(heading, cells, self.reason, *self.notes)
 
     def doubted(self, reason: str) -> "Decomposition":
         return replace(self, reliable=False, reason=reason)

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 
 from bvlib._engine.arguments import one_of, whole
-from bvlib._engine.display import Result, Table, with_error
+from bvlib._engine.display import Result, Table
 from bvlib._engine.fits import Fitter, fitter_for
 from bvlib._engine.simulation import Simulation, Source, estimator_for
 from bvlib._engine.tails import with_tail
-from bvlib._engine.tally import GroupSums
 from bvlib.losses import loss_for
 from bvlib.problem import Problem
 from bvlib.results import Decomposition
@@ -32,9 +31,8 @@ class VarianceSources(Result, Sources):
 
     def table(self) -> Table:
         table = self.whole.table()
-        cells = [with_error(getattr(self, name), getattr(self.stderr, name)) for name in ("data", "seed")]
-        header = ["variance from the data", "from the seed", *table.header]
-        return Table(table.title, header, [[*cells, *table.rows[0]]], table.notes)
+        cells = self.with_errors({"data": "variance from the data", "seed": "from the seed"})
+        return Table.of_one_row(table.title, cells | dict(zip(table.header, table.rows[0])), *table.notes)
 
 
 class _Twice(Fitter):
@@ -65,16 +63,15 @@ def variance_sources(
     model = estimator_for(model, source, one_of("loss", loss, ["squared"]) if loss else None)
     squared = loss_for(model, "squared")
     simulation = Simulation(model, source, squared, whole("rounds", rounds, 3), seed)
-    tally, step = simulation.tally(), 1 + simulation.paired
-    within = GroupSums(simulation.rounds // step)
+    tally = simulation.tally()
     for first, second in simulation.fits(_Twice(fitter_for([model], None, simulation.query)), n_jobs):
         tally.add(first)
-        within.add(squared.excess(first, second).reshape(-1, step, first.shape[1]).mean(axis=1) / 2)
-    curves = tally.figures()["variance"].rows - within.means(), within.means()
-    data, own = (float(rows[0] @ simulation.targets.weights) for rows in curves)
-    stderr = Sources(*map(tally.spread_stderr, curves))
+        tally.within.add(squared.excess(first, second) / 2)
+
+    own = tally.estimate(tally.within.means())
+    data = tally.estimate(tally.estimates().variance.rows - own.rows)
     (result,) = simulation.results([model], None, [tally])
     result = with_tail(result, model, source) if isinstance(source, Problem) else result
     if np.isinf(result.variance):
-        data, stderr = np.inf, Sources(np.nan, stderr.seed)
-    return VarianceSources(data, own, stderr, result)
+        return VarianceSources(np.inf, own.value, Sources(np.nan, tally.variance_stderr(own)), result)
+    return VarianceSources(data.value, own.value, Sources(*map(tally.variance_stderr, (data, own))), result)

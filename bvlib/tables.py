@@ -33,15 +33,13 @@ def read_table(path: str | Path, **options: Any) -> pd.DataFrame:
             if path.suffix.lower() == ".xlsx":
                 table = pd.read_excel(io.BytesIO(data), engine="openpyxl", **options)
             else:
-                text = UnicodeDammit(
-                    data, user_encodings=[options.pop("encoding", "utf-8"), "cp1252"]
-                ).unicode_markup
+                encodings = [options.pop("encoding", "utf-8"), "cp1252"]
+                text = UnicodeDammit(data, user_encodings=encodings).unicode_markup
                 plain = {"sep": None, "engine": "python", "index_col": False}
                 table = pd.read_csv(io.StringIO(text, newline=None), **plain | options)
     except (ValueError, csv.Error, zipfile.BadZipFile, pd.errors.ParserWarning) as error:
-        raise ValueError(
-            f"{path.name} could not be read as a table ({str(error).strip()}). {LAYOUT}"
-        ) from None
+        cause = str(error).strip()
+        raise ValueError(f"{path.name} could not be read as a table ({cause}). {LAYOUT}") from None
     return table.dropna(how="all").rename(columns=lambda name: str(name).strip())
 
 

@@ -1,6 +1,6 @@
 """Checks of the arguments that several functions share."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Integral
 from typing import Any
 
@@ -79,6 +79,13 @@ def examples(X: Any, y: Any, suffix: str = "") -> tuple[Any, np.ndarray]:
 def _table(X: Any) -> Any:
     if sparse.issparse(X):
         return X.tocsr(copy=True)
-    if not hasattr(X, "columns") and np.ndim(X) == 1 and np.asarray(X).dtype.kind in "biuf":
+    if hasattr(X, "columns"):
+        return X.clone() if hasattr(X, "clone") else X.copy()  # polars, or pandas
+    if np.ndim(X) == 1 and np.asarray(X).dtype.kind in "biuf":
         return X.to_frame().copy() if isinstance(X, pd.Series) else np.array(X)[:, None]
-    return X.clone() if hasattr(X, "clone") else X.copy() if hasattr(X, "columns") else np.array(X)
+    return X.clone() if hasattr(X, "clone") else np.array(X)  # a tensor stays one
+
+
+def as_python(values: Iterable[Any]) -> tuple[Any, ...]:
+    """With numpy's scalars as Python's, which print plainly."""
+    return tuple(value.item() if isinstance(value, np.generic) else value for value in values)

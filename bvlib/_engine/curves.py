@@ -18,7 +18,7 @@ from bvlib._engine.arguments import is_whole
 from bvlib._engine.display import Result, Table, setting, with_error
 from bvlib._engine.fits import Query, fitter_for, parallel
 from bvlib._engine.samples import Samples, Targets, numbers
-from bvlib.losses import LOSS_NAMES, Loss
+from bvlib.losses import LOSSES, Loss
 
 FOLDS, REPEATS = 5, 4
 
@@ -55,7 +55,7 @@ class Curve(Result):
             [setting(value), *(with_error(each.mean(), self.error(each).item()) for each in losses)]
             for value, *losses in zip(self.values, self.training, self.validation)
         ]
-        title = f"Cross-validated {LOSS_NAMES[self.loss]}, ± one standard error"
+        title = f"Cross-validated {LOSSES[self.loss].title}, ± one standard error"
         return Table(title, [self.parameter, "training", "validation"], rows)
 
 
@@ -83,16 +83,15 @@ class Folds:
         self.overlap = float(np.mean([len(test) / len(train) for train, test in splits]))
         sizes = np.array(list(map(len, self.trains)))
         self.sizes = np.full(len(sizes), sizes.min()) if sizes.max() <= 1.05 * sizes.min() else sizes
-        self.query = Query(targets.X, targets.classes, loss.additive, numbers(targets.X) is not None, 0, True)
+        numeric = numbers(targets.X) is not None
+        self.query = Query(targets.X, targets.classes, loss.additive, numeric, n=0, resampled=True)
 
     def _splits(self, cv: Any) -> Any:
         groups, labels = self.targets.groups, self.targets.classes is not None
         if groups is not None and (cv is None or is_whole(cv, 2)):
             kind = StratifiedGroupKFold if labels else GroupKFold
-            splitters = [
-                kind(cv or FOLDS, shuffle=True, random_state=self.seed + i)
-                for i in range(1 if cv else REPEATS)
-            ]
+            seeds = range(self.seed, self.seed + (1 if cv else REPEATS))
+            splitters = [kind(cv or FOLDS, shuffle=True, random_state=seed) for seed in seeds]
         elif cv is None:
             kind = RepeatedStratifiedKFold if labels else RepeatedKFold
             splitters = [kind(n_splits=FOLDS, n_repeats=REPEATS, random_state=self.seed)]
@@ -129,25 +128,23 @@ class Folds:
         training, validation = self._losses(models, parameter, np.array(list(map(len, self.trains))))
         return Curve(parameter, tuple(values), training, validation, self.loss.name, self.overlap)
 
+    def loss_of_a_constant(self) -> float:
+        """Of the best one."""
+        loss, truth = self.loss, self.targets.truth
+        return float(loss.excess(loss.centre(loss.encode(truth.mean(axis=0))), truth).mean())
+
     def _losses(self, models: list[Any], parameter: str | None, sizes: np.ndarray) -> np.ndarray:
         """Indexed [training or validation, model, split]. Each fit predicts every row, once."""
         losses, by_size = np.empty((2, len(models), len(sizes))), defaultdict(list)
         for split, size in enumerate(sizes):
             by_size[int(size)].append(split)
         for size, splits in by_size.items():
-            sets = Samples(
-                self.targets.X,
-                self.y,
-                np.array([self._smaller(split, size) for split in splits]),
-                shared=True,
-            )
+            trains = np.array([self._smaller(split, size) for split in splits])
+            sets = Samples(self.targets.X, self.y, trains, shared=True)
             fitter = fitter_for(models, parameter, replace(self.query, n=size))
-            batches = parallel.run(parallel.Work.on(fitter, sets, self.seed), self.n_jobs)
-            for split, fits in zip(
-                splits, (fits for batch in batches for fits in batch.swapaxes(0, 1)), strict=True
-            ):
+            batches = parallel.run(parallel.Job.on(fitter, sets, self.seed), self.n_jobs)
+            by_split = (fits for batch in batches for fits in batch.swapaxes(0, 1))
+            for split, train, fits in zip(splits, trains, by_split, strict=True):
                 each = self.loss.excess(self.loss.encode(fits), self.targets.truth)
-                losses[:, :, split] = [
-                    each[:, rows].mean(axis=1) for rows in (self._smaller(split, size), self.tests[split])
-                ]
+                losses[:, :, split] = [each[:, rows].mean(axis=1) for rows in (train, self.tests[split])]
         return losses

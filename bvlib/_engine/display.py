@@ -2,6 +2,7 @@
 
 import math
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
@@ -17,13 +18,10 @@ DRAWING = "bvlib.plots"  # by name, as pandas names its plotting backend: comput
 
 
 def setting(value: Any) -> str:
-    return (
-        f"{value:.4g}"
-        if isinstance(value, float)
-        else title(value, settings=True)
-        if hasattr(value, "fit")
-        else str(value)
-    )
+    """A parameter's value, in print."""
+    if isinstance(value, float):
+        return f"{value:.4g}"
+    return title(value, settings=True) if hasattr(value, "fit") else str(value)
 
 
 def with_error(value: float, stderr: float) -> str:
@@ -49,22 +47,40 @@ class Table:
     rows: list[list[str]]
     notes: tuple[str, ...] = ()
 
+    @classmethod
+    def of_one_row(cls, title: str, cells: dict[str, str], *notes: str) -> "Table":
+        """Empty notes are left out."""
+        return cls(title, list(cells), [list(cells.values())], tuple(filter(None, notes)))
 
-class Result:
-    def table(self) -> Table:
-        raise NotImplementedError
 
-    def records(self) -> list[dict[str, Any]]:
-        raise NotImplementedError
+class Result(ABC):
+    @abstractmethod
+    def table(self) -> Table: ...
+
+    @abstractmethod
+    def records(self) -> list[dict[str, Any]]: ...
 
     def to_frame(self) -> pd.DataFrame:
         """Its figures as numbers, each followed by its standard error in a column NAME_stderr."""
         return pd.DataFrame(self.records())
 
     def figures(self, names: Iterable[str]) -> dict[str, float]:
-        errors = vars(self)["stderr"]
+        """For a record: those attributes, and the same of `stderr`."""
+        figures = {}
+        for name in names:
+            figures[name], figures[f"{name}_stderr"] = (
+                getattr(self, name),
+                getattr(vars(self)["stderr"], name),
+            )
+        return figures
+
+    def with_errors(self, labels: dict[str, str]) -> dict[str, str]:
+        """For a table: by its label, each of those figures that the record has."""
+        record = self.records()[0]
         return {
-            name + end: getattr(of, name) for name in names for end, of in (("", self), ("_stderr", errors))
+            label: with_error(record[name], record[f"{name}_stderr"])
+            for name, label in labels.items()
+            if name in record
         }
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
@@ -79,24 +95,19 @@ class Result:
         return "\n".join([table.title, *lines, *(fill(note, 100) for note in table.notes)])
 
     def _repr_html_(self) -> str:
-        def row(tag: str, cells: list[str]) -> str:
-            style = "text-align:left;padding:0.2em 0.6em"
-            # A narrow cell may break before a ±, and nowhere within a number.
-            texts = (
-                re.sub(
-                    r"(± |&lt; )?\S*\d\S*",
-                    r"<span style='white-space:nowrap'>\g<0></span>",
-                    escape(c, quote=False),
-                )
-                for c in cells
-            )
-            return "<tr>" + "".join(f'<{tag} style="{style}">{text}</{tag}>' for text in texts) + "</tr>"
-
         table = self.table()
-        body = "".join(row("td", cells) for cells in table.rows)
+        body = "".join(_html_row("td", cells) for cells in table.rows)
         notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in table.notes)
         return (
             f'<div class="bv-result tex2jax_ignore"><p><b>{escape(table.title)}</b></p>'
             '<div style="overflow-x:auto" tabindex="0"><table class="dataframe" style="margin-left:0">'
-            f"<thead>{row('th', table.header)}</thead><tbody>{body}</tbody></table></div>{notes}</div>"
+            f"<thead>{_html_row('th', table.header)}</thead><tbody>{body}</tbody></table></div>{notes}</div>"
         )
+
+
+def _html_row(tag: str, cells: list[str]) -> str:
+    # A narrow cell may break before a ±, and nowhere within a number.
+    number, unbroken = r"(± |&lt; )?\S*\d\S*", r"<span style='white-space:nowrap'>\g<0></span>"
+    texts = (re.sub(number, unbroken, escape(cell, quote=False)) for cell in cells)
+    style = "text-align:left;padding:0.2em 0.6em"
+    return "<tr>" + "".join(f'<{tag} style="{style}">{text}</{tag}>' for text in texts) + "</tr>"

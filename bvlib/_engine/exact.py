@@ -138,20 +138,20 @@ def _gaussian(model: Any, problem: Problem, targets: Targets) -> Decomposition |
     """Least squares, and minimum norm when p > n, from the moments of the inverse Wishart matrix."""
     assert isinstance(problem.f, Linear)
     coef, p, sigma2 = problem.f.coef, problem.dims, problem.noise_sd**2
-    n = problem.n - model.fit_intercept  # centring the inputs costs one point
+    n = problem.n - 1 if model.fit_intercept else problem.n  # centring the inputs costs one point
     if n < 1 or (sigma2 and abs(n - p) <= 1):
         return None
     seen, r2 = min(1, n / p), coef @ coef  # the fit sees the truth only within a random subspace
-    from_noise = sigma2 and sigma2 * min(n, p) / (abs(n - p) - 1)
+    from_noise = sigma2 * min(n, p) / (abs(n - p) - 1) if sigma2 else 0
     bias2, slopes = r2 * (1 - seen) ** 2, r2 * seen * (1 - seen) + from_noise
-    intercept = model.fit_intercept * (sigma2 + bias2 + slopes) / problem.n
+    intercept = (sigma2 + bias2 + slopes) / problem.n if model.fit_intercept else 0
     # A random projection moves coef both along itself and, evenly, across.
     along = 2 * seen * (1 - seen) / (p + 2)
     across = r2 * (seen * (1 - seen) - along) / max(p - 1, 1)
 
     def moments(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         f, length2 = X @ coef, (X**2).sum(axis=1)
-        signal = along * f**2 + (r2 and across * (length2 - f**2 / r2))
+        signal = along * f**2 + (across * (length2 - f**2 / r2) if r2 else 0)
         return seen * f, signal + from_noise * length2 / p + intercept
 
     result = _result(model, problem, targets, moments)

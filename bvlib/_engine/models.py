@@ -1,10 +1,11 @@
 """What counts as a model, and what it is called in print."""
 
+from collections.abc import Iterable
 from copy import copy, deepcopy
 from textwrap import shorten
 from typing import Any
 
-from sklearn.base import BaseEstimator, ClassifierMixin, is_classifier
+from sklearn.base import BaseEstimator, ClassifierMixin, clone, is_classifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils.metaestimators import available_if
 
@@ -115,6 +116,11 @@ def require_parameter(model: Any, name: str) -> None:
         raise ValueError(
             f"The search within the model chooses {name} for itself. Pass the estimator without it."
         )
+
+
+def variants(model: Any, parameter: str, values: Iterable[Any]) -> list[Any]:
+    blank = clone(model)  # once, for a copy is several times quicker
+    return [deepcopy(blank).set_params(**{parameter: value}) for value in values]
 
 
 def title(model: Any, settings: bool = False) -> str:

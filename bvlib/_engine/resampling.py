@@ -32,8 +32,9 @@ def evenly_by_class(rng: np.random.Generator, classes: np.ndarray, first: int = 
 
 def by_class(rng: np.random.Generator, classes: np.ndarray, n: int, count: int, halves: bool) -> np.ndarray:
     counts, members, sets = np.bincount(classes), classes.argsort(kind="stable"), []
-    for _ in range(count // (1 + halves)):
-        rows = np.resize(evenly_by_class(rng, classes, 4 if halves else 2), n * (1 + halves))
+    step = 2 if halves else 1
+    for _ in range(count // step):
+        rows = np.resize(evenly_by_class(rng, classes, first=2 * step), n * step)
         if halves:
             rows = rows[classes[rows].argsort(kind="stable")]
             sets += [rng.permutation(rows[side::2]) for side in rng.permutation(2)]
@@ -62,12 +63,8 @@ def whole_groups(
 ) -> np.ndarray:
     """The rows, group after group, in a random order. With `classes`, every start holds their shares of groups."""
     order = rng.permutation(len(groups))
-    _, first_rows, codes = np.unique(groups[order], return_index=True, return_inverse=True)
-    turns = (
-        rng.permutation(len(first_rows))
-        if classes is None
-        else evenly_by_class(rng, classes[order[first_rows]])
-    )
+    _, firsts, codes = np.unique(groups[order], return_index=True, return_inverse=True)
+    turns = rng.permutation(len(firsts)) if classes is None else evenly_by_class(rng, classes[order[firsts]])
     return order[turns.argsort()[codes].argsort(kind="stable")]
 
 
@@ -78,10 +75,9 @@ def by_group(rng: np.random.Generator, groups: np.ndarray, n: int, count: int, h
         return np.array([rows for order in orders for rows in (order[:n], order[-n:])])
     sizes = np.bincount(groups)
     members = np.split(groups.argsort(kind="stable"), sizes.cumsum()[:-1])
-    drawn = (rng.integers(len(sizes), size=n) for _ in range(count))
-    return np.array(
-        [
-            np.concatenate([members[g] for g in each[: sizes[each].cumsum().searchsorted(n) + 1]])[:n]
-            for each in drawn
-        ]
-    )
+    sets = []
+    for _ in range(count):
+        drawn = rng.integers(len(sizes), size=n)
+        enough = sizes[drawn].cumsum().searchsorted(n) + 1
+        sets.append(np.concatenate([members[group] for group in drawn[:enough]])[:n])
+    return np.array(sets)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from copy import copy
 from dataclasses import replace
 from typing import Any
@@ -30,12 +30,6 @@ BOOTSTRAP_NOTE = (
     "total can be far above the full fit's."
 )
 UNGROUPED_NOTE = "Without test_groups, the test rows count as independent, so ± may be too small."
-HALVES_NOTES = {
-    "squared": "Disjoint halves: the figures are unbiased for the training size shown.",
-    "log": "Disjoint halves: the total is unbiased for the training size shown, its split approximate.",
-    "zero_one": "Disjoint halves: the total is unbiased for the training size shown; the vote is among "
-    "halves of this one data set, so it keeps some of their variance as bias.",
-}
 
 
 def streams(seed: Any) -> list[np.random.Generator]:
@@ -47,9 +41,8 @@ def estimator_for(model: Any, source: Any, loss: str | None) -> Any:
     """The model as a scikit-learn estimator, if it suits the source."""
     if not isinstance(source, Source):
         raise TypeError(f"The data must be a bvlib Problem or Dataset, not a {type(source).__name__}.")
-    model = as_estimator(
-        model, loss, source.labels if isinstance(source, Problem) else holds_labels(source.y_train)
-    )
+    labels = source.labels if isinstance(source, Problem) else holds_labels(source.y_train)
+    model = as_estimator(model, loss, labels)
     if isinstance(source, Problem) and source.labels != is_classifier(model):
         needs = "a classifier" if source.labels else "a regressor (for a classifier, pass labels=True)"
         raise ValueError(f"This Problem needs {needs}, and {type(model).__name__} is not one.")
@@ -69,41 +62,20 @@ class Simulation:
             numeric = numbers(source.X_train) is not None and numbers(source.X_test) is not None
         else:
             self.targets, numeric = source.targets(for_targets), True
-        self.query = Query(
-            self.targets.X,
-            self.targets.classes,
-            loss.additive,
-            numeric,
-            source.n,
-            isinstance(source, Dataset),
-        )
+        resampled = isinstance(source, Dataset)
+        self.query = Query(self.targets.X, self.targets.classes, loss.additive, numeric, source.n, resampled)
 
     def fits(self, fitter: Fitter, n_jobs: int | None) -> Iterator[np.ndarray]:
-        draw, start, done, bar = (
-            self.source.sampler(self.for_samples, self.query.classes is not None),
-            time.monotonic(),
-            0,
-            None,
-        )
-        with ExitStack() as stack:
-            batches = parallel.run(
-                parallel.Work(fitter, draw, self.for_models, self.rounds, 1 + self.paired), n_jobs
-            )
-            for batch in stack.enter_context(closing(batches)):
-                yield batch
-                done += batch.shape[1]
-                if bar is None and time.monotonic() - start > 2:
-                    from tqdm.auto import tqdm
-
-                    bar = stack.enter_context(
-                        tqdm(total=self.rounds, initial=done, unit="round", leave=False)
-                    )
-                elif bar is not None:
-                    bar.update(batch.shape[1])
+        draw = self.source.sampler(self.for_samples, labels=self.query.classes is not None)
+        job = parallel.Job(fitter, draw, self.for_models, self.rounds, step=2 if self.paired else 1)
+        with closing(parallel.run(job, n_jobs)) as batches:
+            yield from _with_progress(batches, self.rounds)
 
     def tally(self) -> Tally:
-        rows = len(self.source.y_train) if isinstance(self.source, Dataset) else 0
-        return Tally(self.loss, self.targets, self.rounds, self.paired, rows and self.source.n / rows, rows)
+        if isinstance(self.source, Problem):
+            return Tally(self.loss, self.targets, self.rounds, paired=False)
+        rows = len(self.source.y_train)
+        return Tally(self.loss, self.targets, self.rounds, self.paired, self.source.n / rows, rows)
 
     def decompose(self, models: list[Any], parameter: str | None, n_jobs: int | None) -> list[Decomposition]:
         tallies = [self.tally() for _ in models]
@@ -115,20 +87,33 @@ class Simulation:
     def results(self, models: list[Any], parameter: str | None, tallies: list[Tally]) -> list[Decomposition]:
         source, truth = self.source, self.targets.truth
         if isinstance(source, Problem):
-            noise = (
-                self.loss.noise(truth) if source.labels else np.full(len(truth), float(source.noise_sd**2))
-            )
+            variance = float(source.noise_sd**2)
+            noise = self.loss.noise(truth) if source.labels else np.full(len(truth), variance)
             return [tally.result(copy(model), source.n, noise, ()) for model, tally in zip(models, tallies)]
         rows = len(source.y_train)
-        notes: tuple[str, ...] = (
-            HALVES_NOTES[self.loss.name] if self.paired else BOOTSTRAP_NOTE,
-            DATASET_NOTE.format(rows=rows),
-        )
-        notes += (UNGROUPED_NOTE,) * (source.groups is not None and source.test_groups is None)
+        method = f"Disjoint halves: {self.loss.on_halves}" if self.paired else BOOTSTRAP_NOTE
+        notes = [method, DATASET_NOTE.format(rows=rows)]
+        if source.groups is not None and source.test_groups is None:
+            notes.append(UNGROUPED_NOTE)
         everything = Samples(source.X_train, source.y_train, np.arange(rows)[None])
         fitter = fitter_for(models, parameter, replace(self.query, n=rows))
-        (full_fits,) = parallel.run(parallel.Work.on(fitter, everything, self.for_models), 1)
+        (full_fits,) = parallel.run(parallel.Job.on(fitter, everything, self.for_models), 1)
         return [
-            tally.result(copy(model), source.n, None, notes, fit)
+            tally.result(copy(model), source.n, None, tuple(notes), fit)
             for model, tally, (fit,) in zip(models, tallies, full_fits)
         ]
+
+
+def _with_progress(batches: Iterator[np.ndarray], rounds: int) -> Iterator[np.ndarray]:
+    """A bar appears after two seconds. Even one that tqdm kept hidden would outweigh a short job."""
+    start, done = time.monotonic(), 0
+    for batch in batches:
+        yield batch
+        done += batch.shape[1]
+        if time.monotonic() - start > 2:
+            from tqdm.auto import tqdm
+
+            with tqdm(total=rounds, initial=done, unit="round", leave=False) as bar:
+                for batch in batches:
+                    yield batch
+                    bar.update(batch.shape[1])

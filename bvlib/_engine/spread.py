@@ -19,9 +19,7 @@ def signs(targets: Targets) -> np.ndarray:
 @dataclass(frozen=True)
 class Spread:
     by_round: np.ndarray  # the loss of each fit
-    contrast: (
-        np.ndarray
-    )  # each fit's loss with the test rows signed + and -, in several patterns; see `signs`
+    contrast: np.ndarray  # the same with the test rows signed + and -, in the patterns of `signs`
     by_point: np.ndarray  # the mean loss at each test point
     targets: Targets
     paired: bool
@@ -47,18 +45,16 @@ class Spread:
             return 0.0
 
         def scatter(values: np.ndarray) -> float:
-            return float(
-                np.mean((values[::2] - values[1::2]) ** 2) / 2
-                if self.paired
-                else values.var(axis=0, ddof=1).mean()
-            )
+            if self.paired:
+                return float(np.mean((values[::2] - values[1::2]) ** 2) / 2)
+            return float(values.var(axis=0, ddof=1).mean())
 
         # Part of that scatter is from how each fit meets these few test rows. The contrasts hold only that part,
         # and the test rows' own term counts it already.
         return math.sqrt(self.share * max(scatter(self.by_round) - scatter(self.contrast), 0))
 
     def stderr(self) -> float:
-        independent = self.by_round.reshape(-1, 1 + self.paired).mean(axis=1)
+        independent = self.by_round.reshape(-1, 2).mean(axis=1) if self.paired else self.by_round
         from_rounds = independent.std(ddof=1) / len(independent) ** 0.5
         return math.hypot(from_rounds, self.targets.error(self.by_point), self.from_training_rows())
 

@@ -10,12 +10,14 @@ from bvlib._engine.reliability import HEAVY
 from bvlib.problem import Linear, Problem
 from bvlib.results import Decomposition, Parts, parts
 
+# The tail indices above which these exist. The last is the standard error's own standard error.
+FINITE_MEAN, FINITE_VARIANCE, STEADY_ERROR = 1, 2, 8
+
 
 def tail_index(model: Any, problem: Problem) -> tuple[float, str]:
     """An a such that a prediction exceeds t with chance at least of order t^-a, and the cause.
 
-    The mean fit needs a > 1, the variance a > 2 and its standard error a > 4. Infinity means that
-    no such bound is known.
+    Infinity means that no such bound is known.
     """
     n, bounds = problem.n, [(np.inf, "")]
     polynomial = as_polynomial(model, problem)
@@ -31,7 +33,7 @@ def tail_index(model: Any, problem: Problem) -> tuple[float, str]:
             if order < powers[0]:
                 cause = f"the {n} inputs can all fall near 0, where the fit divides by almost nothing"
                 bounds.append((n / (powers[-1] - order), cause))
-    centred = n - getattr(model, "fit_intercept", 0)
+    centred = n - 1 if getattr(model, "fit_intercept", False) else n
     if is_least_squares(model) and problem.inputs == "normal" and problem.noise_sd and centred:
         # The smallest singular value of a normal n by p table is below h with chance h^(|n-p|+1).
         cause = f"{n} points and {problem.dims} inputs make a table that can be almost singular"
@@ -51,7 +53,7 @@ def known_doubt(model: Any, problem: Problem) -> str:
     """Why theory distrusts the standard error, whatever one run shows; empty if it does not."""
     index, cause = tail_index(model, problem)
     polynomial = as_polynomial(model, problem)
-    if index <= 8:  # the standard error has no finite standard error of its own
+    if index <= STEADY_ERROR:
         return f"{HEAVY} The variance is finite, but {cause}."
     if polynomial and index < np.inf and problem.n < 1.5 * len(polynomial.powers) ** 2:
         return f"{HEAVY} Now and then the {problem.n} inputs leave a gap, in which this degree swings far."
@@ -61,15 +63,15 @@ def known_doubt(model: Any, problem: Problem) -> str:
 def with_tail(result: Decomposition, model: Any, problem: Problem) -> Decomposition:
     """Overrule a simulation where theory knows that its figures mean nothing."""
     index, cause = tail_index(model, problem)
-    if index > 2:
+    if index > FINITE_VARIANCE:
         return result.doubted(reason) if (reason := known_doubt(model, problem)) else result
-    mean = 1.0 if index > 1 else np.nan
+    mean = 1.0 if index > FINITE_MEAN else np.nan
 
     def endless(known: Parts, variance: float) -> Parts:
         everywhere = known.variance * 0 + variance
         return parts(known.bias2 * mean, everywhere, everywhere, known.noise)
 
-    no_mean = "" if index > 1 else " Not even the mean fit exists, so bias² is undefined."
+    no_mean = "" if index > FINITE_MEAN else " Not even the mean fit exists, so bias² is undefined."
     return replace(
         result,
         **vars(endless(result, np.inf)),

@@ -1,26 +1,20 @@
-"""From a stream of predictions to bias, variance and their standard errors.
-
-Rounds are summed into at most 64 groups and then forgotten. Each figure is computed from all groups,
-and again from subsets of them; the scatter between the subsets is its standard error.
-"""
+"""From a stream of predictions to bias, variance and their standard errors."""
 
 import math
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import hadamard
 
+from bvlib._engine.jackknife import Estimate, GroupSums
 from bvlib._engine.reliability import doubt
 from bvlib._engine.samples import Targets
 from bvlib._engine.spread import Spread, signs
 from bvlib.losses import Loss
 from bvlib.results import Decomposition, Parts, parts
 
-GROUPS = 64
 LEVERAGE = 1.3  # see Tally._relative_luck
-SKEW_MARGIN, SKEW_SCALE, SKEW_DECAY = 3, 7, 2.5  # see Tally._allow_for_skew
 VOTES = (
     "The variance is how often a fit differs from the majority vote. Only its effect is part of the total."
 )
@@ -30,63 +24,13 @@ RULED_OUT = (
 )
 
 
-class Estimate:
-    """One figure at each test point: row 0 from all the rounds, later rows from subsets of them."""
+class Estimates(NamedTuple):
+    """All without the noise."""
 
-    def __init__(self, rows: np.ndarray, scale: float, targets: Targets) -> None:
-        self.rows, self.targets = rows, targets
-        deviations = rows[1:] - rows[0]
-        averaged = deviations @ targets.weights
-        self.pointwise_stderr = np.sqrt(scale * np.einsum("km,km->m", deviations, deviations))
-        self.from_rounds = math.sqrt(scale * (averaged @ averaged))
-
-    def allow_for_drift(self) -> None:
-        """A close vote goes wrong by chance, less so with more rounds. Half the rounds show how much.
-
-        If that falls as 1/√rounds, what is left is the drift over √2 - 1, and two errors should reach it.
-        """
-        drift = (self.rows[1:].mean(axis=0) - self.rows[0]) @ self.targets.weights
-        self.from_rounds = math.hypot(self.from_rounds, 0.7 * drift / (2**0.5 - 1))
-
-    def stderr(self, plus: np.ndarray | float = 0.0) -> float:
-        """Of the average over the test points, with a known curve added."""
-        return math.hypot(self.from_rounds, self.targets.error(self.rows[0] + plus))
-
-
-class GroupSums:
-    """Means of a quantity that arrives a few rounds at a time. Rounds are dealt to the groups in turn."""
-
-    def __init__(self, length: int, smooth: bool = True) -> None:
-        self.length, self.seen, self.groups = length, 0, min(GROUPS, length)
-        # Leaving out one group rarely turns a vote, so for votes leave out half, in balanced patterns.
-        halves = not smooth and self.groups >= 8
-        patterns = 2 ** (self.groups - 1).bit_length()
-        self.kept = hadamard(patterns)[:, : self.groups] > 0 if halves else None
-        # Turns the subsets' summed squared deviations into a squared standard error.
-        self.scale = 1 / (patterns - 1) if halves else (self.groups - 1) / self.groups
-        self.counts = self._over_subsets(1.0 * ((length - 1 - np.arange(self.groups)) // self.groups + 1))
-
-    def add(self, values: np.ndarray) -> None:
-        if not self.seen:
-            self.sums = np.zeros((self.groups, *values.shape[1:]))
-        while len(values):
-            part = self.sums[self.seen % self.groups :][: len(values)]
-            part += values[: len(part)]
-            self.seen, values = self.seen + len(part), values[len(part) :]
-
-    def means(self) -> np.ndarray:
-        """The mean over all rounds, then over each subset of them."""
-        means = self._over_subsets(self.sums)
-        means /= self.counts.reshape(-1, *[1] * (means.ndim - 1))
-        return means
-
-    def _over_subsets(self, sums: np.ndarray) -> np.ndarray:
-        if self.kept is not None:
-            return np.tensordot(self.kept, sums, 1)
-        subsets = np.empty((self.groups + 1, *sums.shape[1:]))  # the jackknife: all groups, then all but one
-        subsets[0] = sums.sum(axis=0)
-        np.subtract(subsets[0], sums, out=subsets[1:])
-        return subsets
+    bias: Estimate
+    variance: Estimate
+    effect: Estimate  # of the variance on the loss
+    total: Estimate
 
 
 class Tally:
@@ -102,10 +46,14 @@ class Tally:
         self.signs = signs(targets) if share else np.empty((len(targets.weights), 0))
         self.contrasts = np.empty((rounds, self.signs.shape[1]))
         self.seen = 0
-        self.codes, self.excess, self.pair_excess = (
-            GroupSums(rounds // (1 + paired), loss.additive) for _ in range(3)
-        )
+        self.codes, self.excess = (GroupSums(rounds, paired, loss.additive) for _ in range(2))
+        self.pair_excess = GroupSums(self.excess.length, smooth=loss.additive)
         self.ruled_out = False  # a class that occurs was given probability zero
+
+    @cached_property
+    def within(self) -> GroupSums:
+        """For a caller that makes several fits to each training set: their variance."""
+        return GroupSums(len(self.losses), self.paired)
 
     def add(self, predictions: np.ndarray) -> None:
         loss, truth = self.loss, self.targets.truth
@@ -114,83 +62,59 @@ class Tally:
         self.losses[self.seen : self.seen + len(code)] = excess @ self.targets.weights
         self.contrasts[self.seen : self.seen + len(code)] = excess @ self.signs
         self.seen += len(code)
-        if loss.name == "log":
-            self.ruled_out |= bool(((predictions == 0) & (truth > 0)).any())
-        if self.paired:
-            code, excess = (code[::2] + code[1::2]) / 2, (excess[::2] + excess[1::2]) / 2
-            self.pair_excess.add(loss.excess(loss.centre(code), truth))
-        self.codes.add(code)
+        self.ruled_out |= loss.is_infinite(predictions, truth)
+        means = self.codes.add(code)
         self.excess.add(excess)
+        if self.paired:
+            self.pair_excess.add(loss.excess(loss.centre(means), truth))
 
-    def figures(self) -> dict[str, Estimate]:
-        """Bias, variance, the variance's effect on the loss, and the total, all without the noise."""
-        loss = self.loss
+    def estimate(self, rows: np.ndarray) -> Estimate:
+        return Estimate(rows, self.excess.scale, self.targets)
+
+    def estimates(self) -> Estimates:
+        loss, truth = self.loss, self.targets.truth
         mean, total = self.codes.means(), self.excess.means()
-        if loss.name == "log" and self.paired:
-            # Near certainty, a loss falls by equal factors from one fit to two, and from two to all.
-            pair = np.minimum(self.pair_excess.means(), total)
-            variance = effect = total - pair * np.divide(
-                pair, total, out=np.zeros_like(pair), where=total > 0
-            )
-        elif loss.additive and self.paired:
-            variance = effect = 2 * np.maximum(total - self.pair_excess.means(), 0)
-        else:
-            effect = total - loss.excess(loss.centre(mean), self.targets.truth)
-            if loss.additive:
-                # The mean of R fits still holds 1/R of their variance, which would pass for bias.
-                rounds = self.excess.counts[:, None]
-                variance = effect = np.maximum(effect, 0) * (rounds / (rounds - 1))
-                if (
-                    loss.name == "log" and not loss.noise(self.targets.truth).any()
-                ):  # a loss on labels is never negative
-                    variance = effect = np.minimum(variance, total)
-            else:
-                variance = 1 - mean.max(axis=-1)
-        figure = partial(Estimate, scale=self.excess.scale, targets=self.targets)
-        spread = figure(variance)
-        hurt = spread if loss.additive else figure(effect)
-        bias = figure(total - effect)
-        if loss.additive and not self.paired:
-            self._allow_for_skew(bias, mean, variance[0] / self.excess.length)
-        if not loss.additive and self.excess.kept is not None:
-            for each in (bias, spread, hurt):
+        if loss.additive and self.paired:
+            variance = self.estimate(loss.variance_from_pairs(total, self.pair_excess.means()))
+            return Estimates(self.estimate(total - variance.rows), variance, variance, self.estimate(total))
+
+        effect = total - loss.excess(loss.centre(mean), truth)
+        if loss.additive:
+            # The mean of R fits still holds 1/R of their variance, which would pass for bias.
+            rounds = self.excess.counts[:, None]
+            unbiased = np.maximum(effect, 0) * (rounds / (rounds - 1))
+            variance = self.estimate(np.minimum(unbiased, loss.most_variance(total, truth)))
+            bias = self.estimate(total - variance.rows)
+            bias.allow_for_skew(mean, wobble=variance.rows[0] / self.excess.length)
+            return Estimates(bias, variance, variance, self.estimate(total))
+
+        against_the_vote = 1 - mean.max(axis=-1)
+        found = Estimates(*map(self.estimate, (total - effect, against_the_vote, effect, total)))
+        if self.excess.kept is not None:
+            for each in (found.bias, found.variance, found.effect):
                 each.allow_for_drift()
-        return {"bias": bias, "variance": spread, "effect": hurt, "total": figure(total)}
+        return found
 
-    def _allow_for_skew(self, bias: Estimate, mean: np.ndarray, wobble: np.ndarray) -> None:
-        """Bias² is a square, so a run that finds it too low also finds too small an error for it.
-
-        That matters when the mean fit wobbles in few directions. The margin is of the size of that
-        wobble; its constants are calibrated so that ± 1.96 errors cover the truth 92% of the time or more.
-        """
-        w = self.targets.weights
-        moves = ((mean[1:] - mean[0]) * np.sqrt(w)[:, None]).reshape(len(mean) - 1, -1)
-        overlaps = moves @ moves.T
-        directions = (
-            overlaps.trace() ** 2 / np.vdot(overlaps, overlaps) if np.vdot(overlaps, overlaps) else math.inf
-        )
-        margin = min(SKEW_MARGIN, SKEW_SCALE / directions**SKEW_DECAY)
-        bias.from_rounds = math.hypot(bias.from_rounds, margin * (w @ wobble))
-        bias.pointwise_stderr = np.hypot(bias.pointwise_stderr, SKEW_MARGIN * wobble)
-
-    def errors(self, figures: dict[str, Estimate], noise: np.ndarray | None) -> tuple[Parts, Parts]:
+    def _errors(self, found: Estimates, noise: np.ndarray | None) -> tuple[Parts, Parts]:
         """Standard errors of the parts: of their averages, and at each test point."""
-        bias, variance, effect, total = figures.values()
-        split = None if noise is None else (bias.stderr(), self.targets.error(noise))
+        bias, variance, effect, total = found
         plus = 0.0 if noise is None else noise
         in_total, relative = self._spread(total).from_training_rows(), self._relative_luck(total)
-        in_variance, in_effect = (
-            relative * abs(each.rows[0] @ self.targets.weights) for each in (variance, effect)
-        )
         averages = Parts(
             math.hypot(total.stderr(plus), in_total),
-            math.hypot(variance.stderr(), in_variance),
-            math.hypot(effect.stderr(), in_effect),
-            math.hypot(bias.stderr(plus), in_total, in_effect),
-            split,
+            math.hypot(variance.stderr(), relative * variance.value),
+            math.hypot(effect.stderr(), relative * effect.value),
+            math.hypot(bias.stderr(plus), in_total, relative * effect.value),
+            None if noise is None else (bias.stderr(), self.targets.error(noise)),
         )
-        b, v, e, t = (figure.pointwise_stderr for figure in figures.values())
-        return averages, Parts(t, v, e, b, split and (b, 0 * b))
+        at_points = (
+            total.pointwise_stderr,
+            variance.pointwise_stderr,
+            effect.pointwise_stderr,
+            bias.pointwise_stderr,
+        )
+        split = None if noise is None else (bias.pointwise_stderr, 0 * bias.pointwise_stderr)
+        return averages, Parts(*at_points, split)
 
     def _spread(self, total: Estimate) -> Spread:
         return Spread(
@@ -209,10 +133,9 @@ class Tally:
         one_row = max(self.targets.error(losses) * len(losses) ** 0.5 / losses.mean(), 2**0.5)
         return LEVERAGE * one_row / self.table_rows**0.5
 
-    def spread_stderr(self, rows: np.ndarray) -> float:
-        """Of any part of the variance, given as a `Estimate`'s rows."""
-        luck = self._relative_luck(self.figures()["total"]) * (rows[0] @ self.targets.weights)
-        return math.hypot(Estimate(rows, self.excess.scale, self.targets).stderr(), luck)
+    def variance_stderr(self, part: Estimate) -> float:
+        """Of any part of the variance."""
+        return math.hypot(part.stderr(), self._relative_luck(self.estimate(self.excess.means())) * part.value)
 
     def result(
         self,
@@ -223,18 +146,19 @@ class Tally:
         full_fit: np.ndarray | None = None,
     ) -> Decomposition:
         """`noise` is at each test point, where it is known. `full_fit` is the prediction of a fit to all the rows."""
-        figures, w = self.figures(), self.targets.weights
-        bias, variance, effect = (figures[name].rows[0].copy() for name in ("bias", "variance", "effect"))
-        mean_noise = None if noise is None else float(w @ noise) if np.ptp(noise) else float(noise[0])
-        stderr, pointwise_stderr = self.errors(figures, noise)
+        found, w = self.estimates(), self.targets.weights
+        bias, variance, effect = (each.rows[0].copy() for each in (found.bias, found.variance, found.effect))
+        mean_noise = None
+        if noise is not None:  # a constant stays exact, which a weighted sum would round
+            mean_noise = float(w @ noise if np.ptp(noise) else noise[0])
+        stderr, pointwise_stderr = self._errors(found, noise)
         reason = RULED_OUT if self.ruled_out else doubt(self.losses, bounded=not self.loss.additive)
-        centre, spread = self.central_prediction(), self._spread(figures["total"])
+        centre, spread = self.central_prediction(), self._spread(found.total)
         if full_fit is not None:
-            spread = replace(
-                spread, full_fit=self.loss.excess(self.loss.encode(full_fit), self.targets.truth)
-            )
+            losses = self.loss.excess(self.loss.encode(full_fit), self.targets.truth)
+            spread = replace(spread, full_fit=losses)
         return Decomposition(
-            **vars(parts(float(w @ bias), float(w @ variance), float(w @ effect), mean_noise)),
+            **vars(parts(found.bias.value, found.variance.value, found.effect.value, mean_noise)),
             stderr=stderr,
             pointwise=parts(bias, variance, effect, noise),
             pointwise_stderr=pointwise_stderr,
@@ -255,5 +179,4 @@ class Tally:
         )
 
     def central_prediction(self) -> np.ndarray:
-        centre = self.loss.centre(self.codes.sums.sum(axis=0) / self.codes.length)
-        return np.exp(centre) if self.loss.name == "log" else centre
+        return self.loss.decode(self.loss.centre(self.codes.sums.sum(axis=0) / self.codes.length))

@@ -17,6 +17,8 @@ import numpy as np
 from bvlib.checking.borrowing import Borrowed, computing_modules, watching
 
 MOST_VALUES, MOST_PRINTED = 20_000, 1500
+BORROWED = "This calls bvlib's `{}`, which does the work that the task asks you to do yourself."
+UNANSWERED = "Not answered yet: replace `raise NotImplementedError()` with your code."
 
 # {"parts": [one nested list for each returned value]} or {"problem": a kind, "text": a sentence}
 Answer = dict[str, Any]
@@ -74,10 +76,7 @@ def ask(
     with watching(watched) as borrowed:
         answer = _call(function, arguments, returns, printed or Printed())
     if borrowed:
-        text = (
-            f"This calls bvlib's `{borrowed[0]}`, which does the work that the task asks you to do yourself."
-        )
-        return _problem("borrowed", text)
+        return _problem("borrowed", BORROWED.format(borrowed[0]))
     if computing_modules() != watched:  # it imported some, which can be watched only from now on
         return ask(function, inputs, returns, printed)
     return answer
@@ -89,9 +88,7 @@ def _call(function: Callable[..., Any], arguments: list[Any], returns: list[str]
             warnings.simplefilter("ignore")
             return as_answer(function(*arguments), returns)
     except NotImplementedError:
-        return _problem(
-            "unanswered", "Not answered yet: replace `raise NotImplementedError()` with your code."
-        )
+        return _problem("unanswered", UNANSWERED)
     except MemoryError:
         return _problem("limit", "Your function ran out of memory.")
     except (Exception, SystemExit, Borrowed) as error:
@@ -118,20 +115,17 @@ def as_answer(value: Any, returns: list[str]) -> Answer:
         values = [value[name] for name in returns]
     elif len(returns) == 1:
         values = [value]
-    elif (
-        isinstance(value, str | Mapping)
-        or not np.iterable(value)
-        or len(values := list(value)) != len(returns)
-    ):
+    else:
+        values = list(value) if np.iterable(value) and not isinstance(value, str | Mapping) else []
+    if len(values) != len(returns):
         return _problem("form", f"Return {len(returns)} things, in this order: {wanted}.")
     parts = []
     for name, part in zip(returns, values):
         try:
             array = np.asarray(part, dtype=float)
         except (TypeError, ValueError):
-            return _problem(
-                "form", f"`{name}` should be a number or an array of numbers, not this {type(part).__name__}."
-            )
+            kind = type(part).__name__
+            return _problem("form", f"`{name}` should be a number or an array of numbers, not this {kind}.")
         if array.size > MOST_VALUES:
             return _problem(
                 "form", f"`{name}` has shape {array.shape}, which is far too large. Is a mean missing?"

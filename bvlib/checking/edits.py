@@ -2,12 +2,11 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import combinations
 from typing import Any
 
 from bvlib.checking import syntax
 from bvlib.checking.program import Edit, Program, Site
-from bvlib.checking.syntax import called, changed, number, operation, renamed, subject
+from bvlib.checking.syntax import called, changed, is_operation, number, operation, renamed, subject
 
 # The likeliest come first.
 QUESTIONS = {
@@ -26,10 +25,9 @@ QUESTIONS = {
     "operator": "Is each operation here the one in your formula?",
     "count": "Is a count or a constant here a little out? Try the smallest case by hand.",
     "variable": "Is each variable here the one that you mean?",
+    "resampled": "Does each round get fresh data, or a resample of one data set, as in a bootstrap? "
+    "Here the truth is known.",
 }
-QUESTIONS["resampled"] = (
-    "Does each round get fresh data, or a resample of one data set, as in a bootstrap? Here the truth is known."
-)
 COMMON = list(QUESTIONS)[:5]
 
 SWAPS = {
@@ -65,13 +63,15 @@ def edits_of(program: Program, counts: set[str]) -> list[Edit]:
 
 def resampling(program: Program) -> list[tuple[str, int]]:
     """The lines that draw from rows which are there already."""
-    sites = [
-        site
+    draws, seeds = (
+        ("choice", "choices", "integers", "randint", "resample"),
+        ("default_rng", "seed", "RandomState"),
+    )
+    return [
+        site.line
         for site in program.sites()
-        if called(site.node) in ("choice", "choices", "integers", "randint", "resample")
+        if called(site.node) in draws and called(site.parent) not in seeds
     ]
-    seeds = ("default_rng", "seed", "RandomState")
-    return [(site.function, site.node.lineno) for site in sites if called(site.parent) not in seeds]
 
 
 def _of_call(site: Site) -> Iterator[Change]:
@@ -85,21 +85,13 @@ def _of_call(site: Site) -> Iterator[Change]:
     if syntax.takes_an_axis(call):
         yield from _of_axis(call)
     if name in ("var", "std", "cov"):
-        yield (
-            syntax.with_keyword(
-                call, "ddof", int(not number(syntax.keyword(call, "ddof")) and name != "cov")
-            ),
-            "count",
-        )
+        divides_by_one_less = name == "cov" or number(syntax.keyword(call, "ddof"))
+        yield syntax.with_keyword(call, "ddof", 0 if divides_by_one_less else 1), "count"
     if name in ("sqrt", "square", "abs"):
         yield subject(call), "sign" if name == "abs" else "square"
     if name == "abs":
         yield operation(subject(call), ast.Pow, 2), "square", "abs"
-    if (
-        name in ("mean", "sum")
-        and isinstance(inner := subject(call), ast.BinOp)
-        and isinstance(inner.op, ast.Pow)
-    ):
+    if name in ("mean", "sum") and is_operation(inner := subject(call), ast.Pow):
         yield changed(inner, left=syntax.with_subject(call, inner.left)), "square"
     if name == "len":
         yield ast.Subscript(syntax.numpy_call("shape", subject(call)), ast.Constant(-1), ast.Load()), "axis"
@@ -124,10 +116,8 @@ def _of_arithmetic(site: Site) -> Iterator[Change]:
     if not isinstance(node, ast.BinOp):
         return
     if isinstance(node.op, ast.Sub | ast.Div):
-        yield (
-            changed(node, left=node.right, right=node.left),
-            "sign" if isinstance(node.op, ast.Sub) else "operator",
-        )
+        kind = "sign" if isinstance(node.op, ast.Sub) else "operator"
+        yield changed(node, left=node.right, right=node.left), kind
     if isinstance(node.op, ast.Pow):
         yield node.left, "square"
         if called(node.left) in ("mean", "sum") and subject(node.left):
@@ -138,16 +128,8 @@ def _of_arithmetic(site: Site) -> Iterator[Change]:
         yield node.left, "total"
     if isinstance(node.op, ast.Add | ast.Sub) and number(node.right) is not None:
         yield node.left, "count"
-    starts_a_chain = not isinstance(site.parent, ast.BinOp) or syntax.is_bracketed(node, site.parent)
-    if starts_a_chain and type(node.op) in syntax.RANKS and not site.counting:
-        items, seen = syntax.chain(node), {ast.dump(node)}
-        opened = [syntax.chain(node, item) for item in items if isinstance(item, ast.BinOp)]
-        for grouped in (
-            [*opened, *syntax.bracketings(items, 2 if len(items) < 12 else 1)] if len(items) < 24 else []
-        ):
-            if (shape := ast.dump(new := syntax.unbracketed(grouped))) not in seen:
-                seen.add(shape)
-                yield new, "brackets"
+    if syntax.starts_a_chain(node, site.parent) and not site.counting:
+        yield from ((new, "brackets") for new in syntax.regroupings(node))
 
 
 def _of_index(site: Site) -> Iterator[Change]:
@@ -157,20 +139,13 @@ def _of_index(site: Site) -> Iterator[Change]:
     if not isinstance(node, ast.Subscript):
         return
     if getattr(node.value, "attr", "") == "shape":
-        yield from (
-            (changed(node, slice=ast.Constant(axis)), "axis") for axis in {0, 1} - {number(node.slice)}
-        )
+        others = {0, 1} - {number(node.slice)}
+        yield from ((changed(node, slice=ast.Constant(axis)), "axis") for axis in others)
     elif isinstance(node.slice, ast.Tuple):
-        for i, k in combinations(range(len(node.slice.elts)), 2):
-            parts = list(node.slice.elts)
-            parts[i], parts[k] = parts[k], parts[i]
-            yield changed(node, slice=changed(node.slice, elts=parts)), "axis", "transposed"
+        yield from ((changed(node, slice=new), "axis", "transposed") for new in syntax.swaps(node.slice))
     elif isinstance(node.value, ast.Subscript):
-        yield (
-            changed(node, value=changed(node.value, slice=node.slice), slice=node.value.slice),
-            "axis",
-            "transposed",
-        )
+        inner = changed(node.value, slice=node.slice)
+        yield changed(node, value=inner, slice=node.value.slice), "axis", "transposed"
     elif isinstance(node.slice, ast.Name):
         yield changed(node, slice=ast.Tuple([everything, node.slice], ast.Load())), "axis", "transposed"
 
@@ -178,13 +153,9 @@ def _of_index(site: Site) -> Iterator[Change]:
 def _of_logic(site: Site) -> Iterator[Change]:
     node = site.node
     if isinstance(node, ast.Compare) and len(node.ops) == 1:
-        for family in COMPARISONS:
-            if type(node.ops[0]) in family:
-                yield from (
-                    (changed(node, ops=[new()]), "comparison")
-                    for new in family
-                    if new is not type(node.ops[0])
-                )
+        given = type(node.ops[0])
+        others = [new for family in COMPARISONS if given in family for new in family if new is not given]
+        yield from ((changed(node, ops=[new()]), "comparison") for new in others)
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Invert | ast.Not):
         yield node.operand, "comparison"
     if isinstance(node, ast.Constant) and isinstance(node.value, bool):
@@ -194,85 +165,72 @@ def _of_logic(site: Site) -> Iterator[Change]:
 def _of_statement(site: Site) -> Iterator[Change]:
     node = site.node
     if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):
-        for i, k in combinations(range(len(node.value.elts)), 2):
-            parts = list(node.value.elts)
-            parts[i], parts[k] = parts[k], parts[i]
-            yield ast.Return(changed(node.value, elts=parts)), "order"
-    if (
-        isinstance(site.parent, ast.For)
-        and isinstance(node, ast.Assign)
-        and isinstance(node.targets[0], ast.Name)
-    ):
+        yield from ((ast.Return(new), "order") for new in syntax.swaps(node.value))
+    sets_a_name = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+    if sets_a_name and isinstance(site.parent, ast.For):
         yield ast.AugAssign(node.targets[0], ast.Add(), node.value), "loop", "running total"
     if isinstance(node, ast.For) and isinstance(node.body[-1], ast.Return) and not node.orelse:
         yield changed(node, body=node.body[:-1], orelse=node.body[-1:]), "loop"
 
 
 def _of_value(site: Site, variables: dict[str, bool]) -> Iterator[Change]:
-    """Something left out around a value, or the wrong value. `variables` says which names hold counts."""
-    node = site.node
-    if (constant := number(node)) is not None and isinstance(node, ast.Constant):
-        if isinstance(constant, int) and not (
-            isinstance(site.parent, ast.keyword) and site.parent.arg == "axis"
-        ):
-            yield from ((ast.Constant(constant + step), "count") for step in (1, -1))
-        return
+    """The wrong value, or something left out around it. `variables` says which names hold counts."""
+    node, parent = site.node, site.parent
+    is_axis = isinstance(parent, ast.keyword) and parent.arg == "axis"
+    if isinstance(node, ast.Constant) and type(number(node)) is int and not is_axis:
+        yield from ((ast.Constant(number(node) + step), "count") for step in (1, -1))
     is_variable = isinstance(node, ast.Name) and node.id in variables
-    is_value = is_variable or isinstance(node, ast.BinOp | ast.Call | ast.Subscript)
-    if (
-        not is_value
-        or site.field == "func"
-        or isinstance(getattr(node, "ctx", None), ast.Store)
-        or isinstance(site.parent, ast.Expr)
-    ):
+    is_unread = site.field == "func" or _is_stored(node) or isinstance(parent, ast.Expr)
+    if is_unread or not (is_variable or isinstance(node, ast.BinOp | ast.Call | ast.Subscript)):
         return
     is_count = (is_variable and variables[node.id]) or _is_count(node)
     if is_variable:
         others = [name for name, counts in variables.items() if counts == is_count and name != node.id]
         yield from ((ast.Name(name, ast.Load()), "variable") for name in others)
+    is_container = isinstance(parent, ast.Subscript | ast.For | ast.comprehension) or called(parent) == "len"
     if is_count:
         yield from ((operation(node, step, 1), "count") for step in (ast.Add, ast.Sub))
-        if isinstance(site.parent, ast.BinOp) and isinstance(site.parent.op, ast.Div):
+        if is_operation(parent, ast.Div):
             yield operation(node, ast.Pow, 0.5), "square"
-    is_container = (
-        isinstance(site.parent, ast.Subscript | ast.For | ast.comprehension) or called(site.parent) == "len"
-    )
-    if is_count or site.counting or is_container or getattr(site.parent, "attr", "") in ("append", "shape"):
-        return
+    elif not (site.counting or is_container or getattr(parent, "attr", "") in ("append", "shape")):
+        yield from _of_amount(site, is_variable, [name for name, counts in variables.items() if counts])
+
+
+def _of_amount(site: Site, is_variable: bool, counts: list[str]) -> Iterator[Change]:
+    node, parent = site.node, site.parent
     yield operation(node, ast.Pow, 2), "square", f"square {node.id}" if is_variable else ""
     is_result = (
-        isinstance(site.parent, ast.Assign | ast.AugAssign | ast.Tuple | ast.Return)
-        or called(site.parent) == "append"
+        isinstance(parent, ast.Assign | ast.AugAssign | ast.Tuple | ast.Return) or called(parent) == "append"
     )
     if is_result:
         yield ast.UnaryOp(ast.USub(), node), "sign"
-    if is_result or (not is_variable and isinstance(getattr(site.parent, "op", None), ast.Add | ast.Sub)):
-        counts = [ast.Name(name, ast.Load()) for name, counts in variables.items() if counts]
-        yield from ((operation(node, ast.Div, count), "total") for count in counts)
-    if is_variable or isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
-        yield syntax.numpy_call("sqrt" if is_variable else "abs", node), "square" if is_variable else "sign"
-    if is_variable and isinstance(site.parent, ast.BinOp):
+    if is_result or (not is_variable and is_operation(parent, ast.Add, ast.Sub)):
+        yield from ((operation(node, ast.Div, ast.Name(name, ast.Load())), "total") for name in counts)
+    if is_variable:
+        yield syntax.numpy_call("sqrt", node), "square"
+    if is_operation(node, ast.Sub):
+        yield syntax.numpy_call("abs", node), "sign"
+    if is_variable and isinstance(parent, ast.BinOp):
         yield syntax.numpy_call("ravel", node), "shape"
         yield syntax.numpy_call("transpose", node), "shape"
 
 
 def _variables(function: ast.FunctionDef, counts: set[str]) -> dict[str, bool]:
     """Each name that the function binds, and whether it holds a count: in a run, or by the look of it."""
-    stored = [
-        node.id
-        for node in ast.walk(function)
-        if isinstance(getattr(node, "ctx", None), ast.Store) and isinstance(node, ast.Name)
-    ]
-    names = [node.arg for node in ast.walk(function) if isinstance(node, ast.arg)] + stored
-    found = {name: name in counts for name in names if name != "_"}
-    for node in ast.walk(function):
+    nodes = list(ast.walk(function))
+    arguments = [node.arg for node in nodes if isinstance(node, ast.arg)]
+    stored = [node.id for node in nodes if isinstance(node, ast.Name) and _is_stored(node)]
+    found = {name: name in counts for name in arguments + stored if name != "_"}
+    for node in nodes:
         if isinstance(node, ast.Assign) and _is_count(node.value):
             found |= {name.id: True for name in ast.walk(node.targets[0]) if isinstance(name, ast.Name)}
         elif isinstance(node, ast.For | ast.comprehension) and called(node.iter) == "range":
-            found |= (
-                {node.target.id: True} if isinstance(node.target, ast.Name) and node.target.id != "_" else {}
-            )
+            found |= dict.fromkeys(found.keys() & {ast.unparse(node.target)}, True)
     return found
+
+
+def _is_stored(node: Any) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Store)
 
 
 def _is_count(node: Any) -> bool:

@@ -1,35 +1,17 @@
-"""What can be said of a wrong value by comparing it with the right one, without giving that away.
-
-A task's key is {"returns", "see", "hints", "cases"} and more. Each case is {"inputs", "right", "mistakes"}, where
-the right answer and each known mistake is a list of {"value", "tolerance"}, one for each returned value.
-An array may also have a "pooled" tolerance, for the mean of its entries.
-"""
+"""What can be said of a wrong value by comparing it with the right one, without giving that away."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-Key = dict[str, Any]
-Expected = dict[str, Any]
+from bvlib.checking.tolerance import Expected, Key, agrees, agrees_within, is_simulated
+
 Cases = list[tuple[list[np.ndarray], dict[str, Any]]]  # the values that were returned, with their case
 
-NEAR, COARSE = (
-    0.02,
-    0.35,
-)  # shares of a value: close for any task; close where the task leaves the method open
+NEAR = 0.02  # of a value: close, for any task
+COARSE = 0.35  # close, where the task leaves the method open
 ROUNDED = "Your answer is close, but it looks rounded, and that is too coarse. Return it with all its digits."
-
-
-def fits(part: Any, want: Expected, widened: float = 1) -> bool:
-    got, value, tolerance = np.squeeze(part), np.squeeze(want["value"]), np.squeeze(want["tolerance"])
-    if got.shape != value.shape or not (abs(got - value) <= widened * tolerance).all():
-        return False
-    return "pooled" not in want or bool(abs((got - value).mean()) <= widened * want["pooled"])
-
-
-def fits_within(part: Any, want: Expected, more: Any) -> bool:
-    return fits(part, {"value": want["value"], "tolerance": np.add(want["tolerance"], more)})
 
 
 def finding(name: str, part: np.ndarray, want: Expected) -> str:
@@ -42,12 +24,14 @@ def finding(name: str, part: np.ndarray, want: Expected) -> str:
     high, low = np.sum(got > value + tolerance), np.sum(got < value - tolerance)
     if not high + low:
         lean = "high" if (got - value).mean() > 0 else "low"
-        return f"`{name}` is right" if fits(got, want) else f"`{name}` is a little too {lean} throughout"
-    if fits(-got, want):
+        return f"`{name}` is right" if agrees(got, want) else f"`{name}` is a little too {lean} throughout"
+    if agrees(-got, want):
         return f"`{name}` has the wrong sign"
     if (got < 0).any() and (value > tolerance).all():
         return f"`{name}` is negative, and should be positive"
-    way = "too high" if not low else "too low" if not high else "off, both ways,"
+    way = "too high" if high else "too low"
+    if high and low:
+        way = "off, both ways,"
     return f"`{name}` is {way}" + (f" in {high + low} of its {got.size} entries" if got.shape else "")
 
 
@@ -57,20 +41,23 @@ def usual_slip(key: Key, cases: Cases, i: int) -> str:
 
     def mends(change: Callable[[np.ndarray, dict[str, Any]], Any]) -> bool:
         with np.errstate(all="ignore"):
-            return all(fits(change(parts[i], case), case["right"][i]) for parts, case in cases)
+            return all(agrees(change(parts[i], case), case["right"][i]) for parts, case in cases)
 
-    for k, other in enumerate(key["returns"]):
-        if k != i and all(
-            fits(parts[i], case["right"][k]) and fits(parts[k], case["right"][i]) for parts, case in cases
-        ):
-            return f"Have `{key['returns'][min(i, k)]}` and `{name if i > k else other}` changed places?"
+    def have_changed_places(k: int) -> bool:
+        return all(agrees(parts[a], case["right"][b]) for parts, case in cases for a, b in ((i, k), (k, i)))
+
+    for k in range(len(key["returns"])):
+        if k != i and have_changed_places(k):
+            return f"Have `{key['returns'][min(i, k)]}` and `{key['returns'][max(i, k)]}` changed places?"
     if mends(lambda part, _: part**2):
         return (
             f"Is `{name}` in the right units? Look for a standard deviation or a root where a square belongs."
         )
     if mends(lambda part, _: np.sqrt(part)):
         return f"Is `{name}` in the right units? Look for a square too many."
-    for k in range(0 if "rng" in cases[0][1]["inputs"] else len(_counts(cases[0][1]))):  # or one fits by luck
+    if is_simulated(cases[0][1]):  # some count would fit its wide tolerance by luck
+        return ""
+    for k in range(len(_counts(cases[0][1]))):
         if mends(lambda part, case, k=k: part / _counts(case)[k]):  # type: ignore[misc]
             return f"Is `{name}` a sum where an average is asked for?"
         if mends(lambda part, case, k=k: part * _counts(case)[k]):  # type: ignore[misc]
@@ -80,33 +67,25 @@ def usual_slip(key: Key, cases: Cases, i: int) -> str:
 
 def _counts(case: dict[str, Any]) -> list[int]:
     """The sizes of the inputs, and the whole numbers among them."""
-    sizes = [
-        np.shape(value["array"])
-        for value in case["inputs"].values()
-        if isinstance(value, dict) and "array" in value
-    ]
-    return [size for shape in sizes for size in shape] + [
-        value for value in case["inputs"].values() if type(value) is int
-    ]
+    inputs = case["inputs"].values()
+    arrays = [value["array"] for value in inputs if isinstance(value, dict) and "array" in value]
+    sizes = [size for array in arrays for size in np.shape(array)]
+    return sizes + [value for value in inputs if type(value) is int]
 
 
 def rounding(cases: Cases) -> str:
     """Says so if the answer is the right one, rounded."""
-    pairs = [
-        (part, want)
-        for parts, case in cases
-        for part, want in zip(parts, case["right"])
-        if not fits(part, want)
-    ]
-    for places in range(1, 6):
-        half = 0.5001 * 10.0**-places
-        if all(
-            np.allclose(part, part.round(places), rtol=1e-12, atol=0) and part.any()
-            and fits_within(part, want, half)
-            for part, want in pairs
-        ):  # fmt: skip
-            return ROUNDED
-    return ""
+    wrong = [(part, want) for part, want in _pairs(cases) if not agrees(part, want)]
+
+    def is_rounded(part: np.ndarray, want: Expected, places: int) -> bool:
+        is_short = part.any() and np.allclose(part, part.round(places), rtol=1e-12, atol=0)
+        return bool(is_short) and agrees_within(part, want, 0.5001 * 10.0**-places)
+
+    return ROUNDED if any(all(is_rounded(*pair, places) for pair in wrong) for places in range(1, 6)) else ""
+
+
+def _pairs(cases: Cases) -> list[tuple[np.ndarray, Expected]]:
+    return [pair for parts, case in cases for pair in zip(parts, case["right"])]
 
 
 def closeness(cases: Cases) -> str:
@@ -114,9 +93,10 @@ def closeness(cases: Cases) -> str:
 
     def within(share: float, tolerances: float) -> bool:
         return all(
-            fits_within(part, want, share * np.abs(want["value"]) + tolerances * np.array(want["tolerance"]))
-            for parts, case in cases
-            for part, want in zip(parts, case["right"])
+            agrees_within(
+                part, want, share * np.abs(want["value"]) + tolerances * np.array(want["tolerance"])
+            )
+            for part, want in _pairs(cases)
         )
 
     if cases[0][1].get("open") and within(COARSE, 0):
@@ -124,6 +104,14 @@ def closeness(cases: Cases) -> str:
             "Your answer is close, but not as close as the task asks. If you simulate or use a grid, is it too "
             "coarse? Every average needs many points: the one over the training sets, and the one over x."
         )
-    if "rng" in cases[0][1]["inputs"]:
-        return "Your answer is close. Does it use all of the `rounds`, and all of the inputs?" * within(0, 1)
-    return "Your answer is close. Is a step rounded or simulated, or a divisor out by one?" * within(NEAR, 0)
+    if is_simulated(cases[0][1]):
+        return (
+            "Your answer is close. Does it use all of the `rounds`, and all of the inputs?"
+            if within(0, 1)
+            else ""
+        )
+    return (
+        "Your answer is close. Is a step rounded or simulated, or a divisor out by one?"
+        if within(NEAR, 0)
+        else ""
+    )

@@ -25,17 +25,21 @@ def is_unchanged(before: list[Any], now: list[Any]) -> bool:
 
 def left_behind(name: str, namespace: dict[str, Any]) -> str:
     """The function, or a helper of it, whose latest cell failed, so that Python still has an older version."""
-    history = namespace.get("_ih", [])  # IPython's list of the cells that were run
+    if not (history := namespace.get("_ih")):  # IPython's list of the cells that were run
+        return ""
     function = namespace.get(name)
-    for own, value in ({name: function} | used_globals(function)).items() if history else ():
-        if isinstance(value, FunctionType) and value.__name__ == own:
-            latest = next(
-                (cell for cell in reversed(history) if re.search(rf"(?m)(^ ?|\\n|')def +{own}\b", cell)), ""
-            )
-            try:
-                written = [node for node in ast.parse(latest).body if getattr(node, "name", "") == own]
-            except SyntaxError:
-                return own
-            if written and (known := definition(value)) and ast.dump(known[0]) != ast.dump(written[-1]):
-                return own
+    for own, value in ({name: function} | used_globals(function)).items():
+        if isinstance(value, FunctionType) and value.__name__ == own and _is_older(value, history):
+            return own
     return ""
+
+
+def _is_older(function: FunctionType, history: list[str]) -> bool:
+    name = function.__name__
+    defines = re.compile(rf"(?m)(^ ?|\\n|')def +{name}\b")  # also within the quoted text of a magic's cell
+    try:
+        latest = ast.parse(next(filter(defines.search, reversed(history)), ""))
+    except SyntaxError:
+        return True
+    written = [node for node in latest.body if getattr(node, "name", "") == name]
+    return bool(written and (known := definition(function)) and ast.dump(known[0]) != ast.dump(written[-1]))

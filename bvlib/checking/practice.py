@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from bvlib.checking.answers import Printed, decode
-from bvlib.checking.findings import Key
 from bvlib.checking.freshness import is_unchanged, left_behind, snapshot
 from bvlib.checking.repair import explained
+from bvlib.checking.tolerance import Key
 from bvlib.checking.trials import timed
 from bvlib.checking.verdict import Verdict, judge
 
@@ -68,22 +68,15 @@ def _known(name: Any, tasks: dict[str, Key]) -> str:
 
 
 def _title(name: str, tasks: dict[str, Key]) -> str:
-    points = tasks[name].get("points")
-    return f"task {list(tasks).index(name) + 1}" + (
-        f", {points:g} point{'s' * (points != 1)}" if points else ""
-    )
+    title, points = f"task {list(tasks).index(name) + 1}", tasks[name].get("points")
+    return f"{title}, {points:g} {'point' if points == 1 else 'points'}" if points else title
 
 
 def _current(name: str, namespace: dict[str, Any]) -> _Checked | None:
     """Its latest check, if that was of the code that is there now."""
     last = _checked.get(name)
-    return (
-        last
-        if last
-        and is_unchanged(last.code, snapshot(namespace.get(name)))
-        and not left_behind(name, namespace)
-        else None
-    )
+    is_same = last and is_unchanged(last.code, snapshot(namespace.get(name)))
+    return last if is_same and not left_behind(name, namespace) else None
 
 
 def _passing(tasks: dict[str, Key], namespace: dict[str, Any]) -> list[str]:
@@ -126,9 +119,8 @@ def check(name: str) -> None:
     name = _known(name, tasks)
     key, function, warning = tasks[name], namespace.get(name), ""
     if stale := left_behind(name, namespace):
-        verdict = Verdict(
-            "error", f"The cell that defines `{stale}` failed when it last ran. Mend it and run it again."
-        )
+        text = f"The cell that defines `{stale}` failed when it last ran. Mend it and run it again."
+        verdict = Verdict("error", text)
     else:
         memory, start = _peak_megabytes(), time.process_time()
         answers, seconds = timed(function, key, printed)

@@ -17,6 +17,7 @@ TICK, EDITED = "__tick__", "<edited>"
 # Code that mentions these draws, waits or writes, so it is not for running hundreds of times.
 OUTWARD = {"plt", "pyplot", "plot", "display", "input", "sleep", "open", "os", "save", "savetxt", "to_csv"}
 SOLVERS = {"linalg", "polyfit", "legfit", "Polynomial", "lstsq", "pinv", "svd", "solve", "inv"}
+TAKE_COUNTS = {"range", "zeros", "ones", "empty", "eye", "reshape"}
 
 
 class OutOfTime(BaseException):
@@ -34,6 +35,10 @@ class Site:
     function: str
     counting: bool = False  # within an index, a shape or a range
 
+    @property
+    def line(self) -> tuple[str, int]:
+        return self.function, self.node.lineno
+
 
 @dataclass(frozen=True, eq=False)
 class Edit:
@@ -44,7 +49,7 @@ class Edit:
 
     @property
     def line(self) -> tuple[str, int]:
-        return self.site.function, self.site.node.lineno
+        return self.site.line
 
 
 def used_globals(function: Any) -> dict[str, Any]:
@@ -139,12 +144,7 @@ def _sites(parent: ast.AST, function: str, counting: bool, depth: int) -> Iterat
     for field, value in ast.iter_fields(parent):
         if isinstance(parent, ast.FunctionDef | ast.Lambda) and field != "body":
             continue
-        called = syntax.called(parent)
-        counts = (
-            counting
-            or field == "slice"
-            or (field != "func" and called in ("range", "zeros", "ones", "empty", "eye", "reshape"))
-        )
+        counts = counting or field == "slice" or (field != "func" and syntax.called(parent) in TAKE_COUNTS)
         counts |= isinstance(parent, ast.keyword) and parent.arg in ("size", "axis", "shape", "ddof")
         for node in value if isinstance(value, list) else [value]:
             is_tick = isinstance(node, ast.Expr) and syntax.called(node.value) == TICK

@@ -8,18 +8,16 @@ from itertools import chain, combinations
 from typing import Any
 
 from bvlib.checking.edits import COMMON, QUESTIONS, edits_of, resampling
-from bvlib.checking.findings import ROUNDED, Key
+from bvlib.checking.findings import ROUNDED
 from bvlib.checking.program import Edit, Program
+from bvlib.checking.tolerance import Key, is_simulated
 from bvlib.checking.trials import Trials
 from bvlib.checking.verdict import Verdict
 
 SECONDS = 2.2
 MOST_LINES = 3  # a slip that can be undone in more places than these is not placed
-LOOSE = (
-    "count",
-    "variable",
-    "operator",
-)  # there are so many that one may land in a simulation's tolerance by luck
+# There are so many of these that one may land in a simulation's tolerance by luck.
+LOOSE = ("count", "variable", "operator")
 
 Mend = tuple[Edit, ...]
 
@@ -32,12 +30,8 @@ class Slip:
 
 def explained(verdict: Verdict, function: Any, key: Key, seconds: float, budget: float = SECONDS) -> Verdict:
     """The verdict, with the slips behind it where they can be found. `seconds` is what a call takes."""
-    if (
-        verdict.kind not in ("mistake", "wrong", "close", "error", "form")
-        or not (program := Program(function)).usable
-    ):
-        return verdict
-    if verdict.text == ROUNDED:
+    may_be_a_slip = verdict.kind in ("mistake", "wrong", "close", "error", "form") and verdict.text != ROUNDED
+    if not may_be_a_slip or not (program := Program(function)).usable:
         return verdict
     slips = Search(program, key, seconds, budget).slips()
     if not slips and key.get("fresh") and verdict.finding and (places := resampling(program)):
@@ -50,12 +44,13 @@ def explained(verdict: Verdict, function: Any, key: Key, seconds: float, budget:
         return verdict
     questions = "".join(f"\n{QUESTIONS[slip.kind]}{lines(slip)}" for slip in slips)
     # A declared mistake says more than a question can. It is surely this one only if no sampling blurs it.
-    known = verdict.kind in ("error", "form") or (
-        verdict.text in key["hints"] and "rng" not in key["cases"][0]["inputs"]
+    is_declared = verdict.text in key["hints"] and not is_simulated(key["cases"][0])
+    lead = (
+        verdict.text
+        if is_declared or verdict.kind in ("error", "form")
+        else f"{verdict.finding} {key['see']}"
     )
-    return Verdict(
-        "slip", (verdict.text if known else f"{verdict.finding} {key['see']}") + questions, verdict.finding
-    )
+    return Verdict("slip", lead + questions, verdict.finding)
 
 
 class Search:
@@ -78,10 +73,8 @@ class Search:
             mends, right = step
             done += mends[0]
             slips += _described(mends)
-        if (
-            right != self.everything and self.trials.rounds
-        ):  # half a mend, within a wide tolerance, may be luck
-            return []
+        if right != self.everything and self.trials.rounds:
+            return []  # half a mend, within a wide tolerance, may be luck
         lines: dict[str, set[tuple[str, int]]] = defaultdict(set)
         for slip in slips:
             lines[slip.kind] |= set(slip.lines)
@@ -94,37 +87,38 @@ class Search:
         common = [edit for edit in edits if edit.kind in COMMON]
         groups: list[Iterable[Mend]] = [
             ((edit,) for edit in edits if edit.kind not in LOOSE),
-            _habits(edits),
+            habits := _habits(edits),
             ((edit,) for edit in edits if edit.kind in LOOSE),
             _pairs(common),
         ]
-        best: tuple[list[Mend], frozenset[int]] = [], right
+        mends: list[Mend] = []
+        most = right
         for group in groups:
             for mend in group:
-                if time.perf_counter() > self.deadline or (
-                    best[1] == self.everything and not _alike(mend, best[0][0])
-                ):
+                is_settled = most == self.everything and not _alike(mend, mends[0])
+                if is_settled or time.perf_counter() > self.deadline:
                     break
                 now = self.trials.right(done + mend, beyond=right) if promising(mend) else frozenset()
-                if len(now) > len(best[1]):
-                    best = [mend], now
-                elif best[0] and now == best[1]:
-                    best[0].append(mend)
-            if best[1] == self.everything or (best[0] and group is groups[1]):
+                if len(now) > len(most):
+                    mends, most = [mend], now
+                elif mends and now == most:
+                    mends.append(mend)
+            if most == self.everything or (mends and group is habits):
                 break
-        if not best[0]:
+        if not mends:
             return None
-        if len(first := best[0][0]) > 1:  # a habit's edits may include some that change nothing
-            for edit in first:
-                fewer = tuple(other for other in first if other is not edit)
-                if (
-                    fewer
-                    and time.perf_counter() < self.deadline + 0.3
-                    and self.trials.right(done + fewer, right) == best[1]
-                ):
-                    first = fewer
-            return [first], best[1]
-        return [mend for mend in best[0] if len(mend) == 1], best[1]
+        if len(mends[0]) > 1:
+            return [self._pruned(mends[0], done, right, most)], most
+        return [mend for mend in mends if len(mend) == 1], most
+
+    def _pruned(self, mend: Mend, done: Mend, right: frozenset[int], most: frozenset[int]) -> Mend:
+        """A habit's edits may include some that change nothing."""
+        for edit in mend:
+            fewer = tuple(other for other in mend if other is not edit)
+            has_time = time.perf_counter() < self.deadline + 0.3
+            if fewer and has_time and self.trials.right(done + fewer, right) == most:
+                mend = fewer
+        return mend
 
 
 def _alike(mend: Mend, found: Mend) -> bool:

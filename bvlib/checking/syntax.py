@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
 MODULES = ("np", "numpy", "linalg", "math", "statistics")
@@ -14,6 +15,7 @@ RANKS: dict[type, int] = {
     ast.MatMult: 1,
     ast.Pow: 2,
 }
+LONGEST_CHAIN = 24  # of operands and operators; a longer one has too many groupings to try
 ALONG_AN_AXIS = set(
     "mean sum var std average median min max argmin argmax argsort sort any all prod cumsum nanmean nansum "
     "nanvar nanstd count_nonzero".split()
@@ -28,6 +30,18 @@ def operation(left: Any, operator: type[ast.operator], right: Any) -> ast.BinOp:
     return ast.BinOp(left, operator(), right if isinstance(right, ast.expr) else ast.Constant(right))
 
 
+def is_operation(node: Any, *operators: type[ast.operator]) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, operators)
+
+
+def swaps(node: ast.Tuple) -> Iterator[ast.Tuple]:
+    """The tuple with each two of its items in each other's places."""
+    for i, k in combinations(range(len(node.elts)), 2):
+        items = list(node.elts)
+        items[i], items[k] = items[k], items[i]
+        yield changed(node, elts=items)
+
+
 def called(node: Any) -> str:
     """The last name of the function or method, if this is a call."""
     return getattr(node.func, "attr", getattr(node.func, "id", "")) if isinstance(node, ast.Call) else ""
@@ -40,7 +54,7 @@ def is_method(call: ast.Call) -> bool:
 
 def subject(call: Any) -> Any:
     """What a call works on."""
-    return call.func.value if is_method(call) else call.args[0] if call.args else None
+    return call.func.value if is_method(call) else next(iter(call.args), None)
 
 
 def with_subject(call: Any, new: Any) -> ast.Call:
@@ -74,9 +88,8 @@ def keyword(call: ast.Call, name: str) -> Any:
 def with_keyword(call: ast.Call, name: str, value: Any) -> ast.Call:
     """None leaves it out."""
     others = [each for each in call.keywords if each.arg != name]
-    return changed(
-        call, keywords=others + ([] if value is None else [ast.keyword(name, ast.Constant(value))])
-    )
+    new = [] if value is None else [ast.keyword(name, ast.Constant(value))]
+    return changed(call, keywords=others + new)
 
 
 def takes_an_axis(node: Any) -> bool:
@@ -96,26 +109,38 @@ def with_axis(call: ast.Call, axis: int | None) -> ast.Call:
 
 def is_bracketed(node: Any, parent: Any) -> bool:
     """Does this operation need brackets within that one?"""
-    inner, outer = (
-        RANKS.get(type(getattr(each, "op", None))) if isinstance(each, ast.BinOp) else None
-        for each in (node, parent)
-    )
-    if inner is None or outer is None:
+    if not (is_operation(node, *RANKS) and is_operation(parent, *RANKS)):
         return False
-    return inner < outer or (inner == outer and (node is parent.right) != (outer == RANKS[ast.Pow]))
+    inner, outer = RANKS[type(node.op)], RANKS[type(parent.op)]
+    done_first = parent.right if is_operation(parent, ast.Pow) else parent.left  # among equals
+    return inner < outer or (inner == outer and node is not done_first)
+
+
+def starts_a_chain(node: Any, parent: Any) -> bool:
+    return is_operation(node, *RANKS) and (not isinstance(parent, ast.BinOp) or is_bracketed(node, parent))
 
 
 def chain(node: Any, opened: Any = None) -> list[Any]:
     """Operands and operators in turn, as they are written. What is in brackets, unless `opened`, is one operand."""
-    sides = [
-        chain(side, opened)
-        if isinstance(side, ast.BinOp)
-        and type(side.op) in RANKS
-        and (side is opened or not is_bracketed(side, node))
-        else [side]
-        for side in (node.left, node.right)
-    ]
-    return [*sides[0], node.op, *sides[1]]
+
+    def items(side: Any) -> list[Any]:
+        is_open = is_operation(side, *RANKS) and (side is opened or not is_bracketed(side, node))
+        return chain(side, opened) if is_open else [side]
+
+    return [*items(node.left), node.op, *items(node.right)]
+
+
+def regroupings(node: Any) -> Iterator[Any]:
+    """What else a chain could mean, with a pair of brackets fewer, or one or two more."""
+    if len(items := chain(node)) >= LONGEST_CHAIN:
+        return
+    fewer = [chain(node, item) for item in items if isinstance(item, ast.BinOp)]
+    more = bracketings(items, pairs=2 if len(items) < LONGEST_CHAIN // 2 else 1)
+    seen = {ast.dump(node)}
+    for new in map(unbracketed, [*fewer, *more]):
+        if (shape := ast.dump(new)) not in seen:
+            seen.add(shape)
+            yield new
 
 
 def unbracketed(items: list[Any]) -> Any:

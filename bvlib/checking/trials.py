@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from bvlib.checking.answers import Answer, ask
-from bvlib.checking.findings import Key, fits
 from bvlib.checking.program import EDITED, Edit, OutOfTime, Program
+from bvlib.checking.tolerance import Key, agrees, is_simulated
 
 FEWEST_ROUNDS = 40
 LONGEST = 0.25  # seconds; a call that would take longer is not made
@@ -22,7 +22,7 @@ class Trials:
     def __init__(self, program: Program, key: Key, seconds: float, longest: float = LONGEST) -> None:
         """`seconds` is what one call of the function takes as it is."""
         self.program, self.key, self.seconds = program, key, seconds
-        self.rounds = key["cases"][0]["inputs"].get("rounds") if "rng" in key["cases"][0]["inputs"] else None
+        self.rounds = key["cases"][0]["inputs"].get("rounds") if is_simulated(key["cases"][0]) else None
         self.patience = min(longest, 10) / 5  # seconds, beyond a few times the usual
         self.shares = [1.0]  # of the rounds
         while self.rounds and self.shares[0] * self.rounds >= 6 * FEWEST_ROUNDS:
@@ -51,11 +51,9 @@ class Trials:
             if frame.f_code.co_filename != EDITED:
                 return None
             frame.f_trace_lines = False
-            names.update(
-                name
-                for name, value in frame.f_locals.items()
-                if isinstance(value, int | np.integer) and value > 1
-            )
+            for name, value in frame.f_locals.items():
+                if isinstance(value, int | np.integer) and value > 1:
+                    names.add(name)
             return watch
 
         sys.settrace(watch)
@@ -77,7 +75,7 @@ class Trials:
                     return (
                         frozenset()
                     )  # it broadcasts the rounds against themselves, and more would take seconds
-                right = frozenset(i for i in right if fits(parts[i], case["right"][i], share**-0.5))
+                right = frozenset(i for i in right if agrees(parts[i], case["right"][i], share**-0.5))
                 if beyond is not None and not right > beyond:
                     return frozenset()
         return right
@@ -88,19 +86,17 @@ class Trials:
         With few rounds, a wrong value may fit the widened tolerance. On the same draws, the shift is still sharp.
         """
         case, wrong = self.key["cases"][0], set(range(len(self.key["returns"]))) - right
-        few, many = (
-            self.answer(done, case, share).get("parts") for share in (self.shares[0], self.shares[-1])
-        )
+        few, many = (self.answer(done, case, self.shares[end]).get("parts") for end in (0, -1))
         if len(self.shares) == 1 or not few or not many:
             return lambda _: True
-        hidden = [i for i in wrong if fits(few[i], case["right"][i], self.shares[0] ** -0.5)]
+        hidden = [i for i in wrong if agrees(few[i], case["right"][i], self.shares[0] ** -0.5)]
         hidden = [i for i in hidden if np.size(many[i]) == np.size(few[i])]
 
         def promising(edits: Sequence[Edit]) -> bool:
             if not hidden or not (parts := self.answer([*done, *edits], case, self.shares[0]).get("parts")):
                 return not hidden
             for i in wrong:
-                if fits(parts[i], case["right"][i], self.shares[0] ** -0.5):
+                if agrees(parts[i], case["right"][i], self.shares[0] ** -0.5):
                     if i not in hidden:
                         return True
                     needed = np.ravel(case["right"][i]["value"]) - np.ravel(many[i])

@@ -13,7 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from bvlib.checking.answers import ask, decode, encode
-from bvlib.checking.findings import Expected, Key
+from bvlib.checking.tolerance import Expected, Key, is_simulated
 from bvlib.course.errors import CourseError
 from bvlib.course.layout import Assignment, Course
 from bvlib.course.storage import digest, library_digest, read_json, write_whole
@@ -74,7 +74,7 @@ def make_key(task: Task, seed: int, graded: bool = False) -> Key:
     for draws in range(200 if graded else 12):  # release has shown that suitable inputs are not rare
         try:
             found = [_case(task, encode(draw(rng)), rng) for draw in task.draws]
-            time = task.time or (SIMULATION_TIME if "rng" in found[0][0]["inputs"] else 1)
+            time = task.time or (SIMULATION_TIME if is_simulated(found[0][0]) else 1)
             found += [_case(task, encode(draw(rng)), rng) for draw in task.draws if graded and time == 1]
         except Unsuitable as error:
             why = f"its reference found the inputs unsuitable: {error}"

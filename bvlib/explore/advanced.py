@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from scipy.special import expit
-from sklearn.base import clone
 from sklearn.linear_model import Ridge
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
@@ -20,9 +19,9 @@ from sklearn.tree import DecisionTreeRegressor
 
 from bvlib.decomposition import decompose, sweep
 from bvlib.explore.explorer import Control, Explorer
-from bvlib.explore.parts import add_columns, curve_of, key, stage_columns, stage_fits, summary
+from bvlib.explore.pieces import add_columns, curve_of, key, stage_columns, stage_fits, summary
 from bvlib.plots.pictures import add_fits
-from bvlib.plots.style import NOISE, TOTAL, TRUTH, VARIANCE, style, styles, tidy
+from bvlib.plots.style import NOISE, ORANGE, TOTAL, TRUTH, VARIANCE, WINE, style, styles, tidy
 from bvlib.polynomial import Polynomial
 from bvlib.predictions import refit
 from bvlib.problem import Problem
@@ -61,10 +60,7 @@ def dials(problem: Problem) -> Explorer:
 
     @cache
     def fitted(name: str, step: int) -> np.ndarray:
-        model, parameter, _, values = DIALS[name]
-        return refit(
-            clone(model).set_params(**{parameter: values[step - 1]}), replace(problem, test_points=x), 8
-        )
+        return refit(swept(name)[step - 1].model, replace(problem, test_points=x), 8)
 
     def draw(left: Axes, right: Axes, name: str, step: int) -> str:
         curve, (*_, word, values) = swept(name), DIALS[name]
@@ -74,9 +70,8 @@ def dials(problem: Problem) -> Explorer:
             right.plot(steps, curve.column(part), marker="o", markevery=[step - 1], **style(label))
         return f"{name}, {word} {values[step - 1]}: {summary(result)}."
 
-    return Explorer(
-        stage, draw, name=Control("model", list(DIALS), "k-NN"), step=Control("flexibility", steps, 4)
-    )
+    name, step = Control("model", list(DIALS), "k-NN"), Control("flexibility", steps, 4)
+    return Explorer(stage, draw, name=name, step=step)
 
 
 def learning_curves(problem: Problem) -> Explorer:
@@ -92,26 +87,16 @@ def learning_curves(problem: Problem) -> Explorer:
 
     def stage(figure: Figure) -> Any:
         ax = figure.subplots()
-        tidy(
-            ax,
-            xlabel="training size",
-            ylabel="expected squared error",
-            xlim=(11, 210),
-            ylim=(0.003, 1),
-            xscale="log",
-            yscale="log",
-        )
+        axes = {"xlim": (11, 210), "ylim": (0.003, 1), "xscale": "log", "yscale": "log"}
+        tidy(ax, xlabel="training size", ylabel="expected squared error", **axes)
         key(figure, ["test error", "training error", "noise"])
         return [ax]
 
     def draw(ax: Axes, degree: int, noise_sd: float) -> str:
         (test, training), noise = errors(degree, noise_sd), noise_sd**2
-        for label, curve in {
-            "test error": test,
-            "training error": training,
-            "noise": 0 * test + noise,
-        }.items():
-            ax.plot(sizes, curve, **style(label))
+        ax.plot(sizes, test, **style("test error"))
+        ax.plot(sizes, training, **style("training error"))
+        ax.plot(sizes, np.full(len(sizes), noise), **style("noise"))
         return (
             f"Degree {degree}, σ = {noise_sd:g}: from {sizes[0]} to {sizes[-1]} points the test error goes from "
             f"{test[0]:.3f} to {test[-1]:.3f}, and the training error from {training[0]:.3f} to {training[-1]:.3f}. "
@@ -129,7 +114,7 @@ def boundary(n: int = 150) -> Explorer:
     side = (np.arange(70) + 0.5) / 70
     grid = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
     chances = problem.truth(grid)
-    colours, markers, samples = ("#882255", "#E69F00"), "o^", range(1, 6)
+    colours, markers, samples = (WINE, ORANGE), "o^", range(1, 6)
 
     @cache
     def votes(sample: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -141,11 +126,8 @@ def boundary(n: int = 150) -> Explorer:
     def stage(figure: Figure) -> Any:
         ax = figure.subplots()
         tidy(ax, xlabel="first feature", ylabel="second feature", xlim=(0, 1), ylim=(0, 1))
-        looks = {
-            f"class {c}": {"color": colours[c], "marker": markers[c], "linestyle": "", "label": f"class {c}"}
-            for c in (0, 1)
-        }
-        key(figure, ["truth: the best boundary", *looks], **looks)
+        looks = {f"class {c}": {"color": colours[c], "marker": markers[c], "linestyle": ""} for c in (0, 1)}
+        key(figure, ["truth: the best boundary", *looks], looks)
         return [ax]
 
     def draw(ax: Axes, k: int, sample: int) -> str:
@@ -158,9 +140,8 @@ def boundary(n: int = 150) -> Explorer:
             ax.plot(*X[y == c].T, markers[c], color=colours[c], markersize=4)
         error = np.where(predicted, chances[:, 0], chances[:, 1]).mean()
         bayes = chances.min(axis=1).mean()
-        changed = np.mean(
-            [a != b for a, b in combinations([2 * votes(s)[2][:, k - 1] > k for s in samples], 2)]
-        )
+        regions = [2 * votes(other)[2][:, k - 1] > k for other in samples]
+        changed = np.mean([a != b for a, b in combinations(regions, 2)])
         return (
             f"k = {k}, training set {sample}: error rate {error:.3f}, against a Bayes error of {bayes:.3f}. "
             f"Between two of these sets, {changed:.0%} of the square changes class."
@@ -192,17 +173,9 @@ def double_descent(coef: np.ndarray, n: int, noise_sd: float) -> Explorer:
         stage_fits(left, np.arange(1, len(coef) + 1), coef, (-1.5, 1.5))
         left.set(xlabel="feature", ylabel="coefficient")
         right.axvline(n, color=NOISE, linewidth=1)
-        tidy(
-            right,
-            xlabel="features p",
-            ylabel="median test error",
-            yscale="log",
-            xlim=(0, len(coef) + 2),
-            ylim=(0.4, 60),
-        )
-        key(
-            figure, ["truth", "one fit", "test error"], **{"one fit": {"color": VARIANCE, "label": "one fit"}}
-        )
+        axes = {"yscale": "log", "xlim": (0, len(coef) + 2), "ylim": (0.4, 60)}
+        tidy(right, xlabel="features p", ylabel="median test error", **axes)
+        key(figure, ["truth", "one fit", "test error"], {"one fit": {"color": VARIANCE}})
         return left, right
 
     def draw(left: Axes, right: Axes, p: int, penalty: float) -> str:
@@ -215,9 +188,8 @@ def double_descent(coef: np.ndarray, n: int, noise_sd: float) -> Explorer:
             f"and the middle half lie between {low:.2f} and {high:.2f}."
         )
 
-    return Explorer(
-        stage, draw, p=Control("features p", widths, n), penalty=Control("penalty λ", penalties, 0)
-    )
+    p, penalty = Control("features p", widths, n), Control("penalty λ", penalties, 0)
+    return Explorer(stage, draw, p=p, penalty=penalty)
 
 
 def free_lunch(

@@ -1,7 +1,7 @@
 """The explorers of lessons 1 to 6."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -12,15 +12,20 @@ from scipy.stats import chi2, norm
 from bvlib.decomposition import decompose
 from bvlib.estimation import variance_estimator_error
 from bvlib.explore.explorer import Control, Explorer
-from bvlib.explore.parts import add_columns, curve_of, key, stage_columns, stage_fits, summary
+from bvlib.explore.pieces import (
+    add_columns,
+    curve_of,
+    key,
+    stage_fits,
+    stage_fits_and_parts,
+    summary,
+)
 from bvlib.plots.pictures import add_board, add_darts, add_fits
-from bvlib.plots.style import BIAS, FONT, LEGEND, NOISE, TOTAL, VARIANCE, style, tidy
+from bvlib.plots.style import BIAS, FONT, LEGEND, NOISE, ORANGE, TOTAL, VARIANCE, WINE, style, tidy
 from bvlib.polynomial import Polynomial
 from bvlib.predictions import refit
 from bvlib.problem import Problem
 from bvlib.results import Decomposition
-
-PARTS = ("bias²", "variance", "noise", "total")
 
 
 def dartboard(problem: Problem, at: tuple[float, float] = (5, 9)) -> Explorer:
@@ -55,7 +60,7 @@ def dartboard(problem: Problem, at: tuple[float, float] = (5, 9)) -> Explorer:
 
 def pointwise(problem: Problem) -> Explorer:
     """The decomposition at one input, which the reader moves."""
-    x, f, ylim = curve_of(problem)
+    x, _, ylim = curve_of(problem)
     on_curve = replace(problem, test_points=x)
 
     @cache
@@ -63,11 +68,7 @@ def pointwise(problem: Problem) -> Explorer:
         return refit(Polynomial(degree), on_curve, 20), decompose(Polynomial(degree), on_curve)
 
     def stage(figure: Figure) -> Any:
-        left, right = figure.subplots(1, 2, width_ratios=(3, 2))
-        stage_fits(left, x, f, ylim)
-        stage_columns(right, PARTS, ylim=(0, 1.1 * fitted(1)[1].pointwise.total.max()))
-        key(figure, ["truth", "fits", "average fit"])
-        return left, right
+        return stage_fits_and_parts(figure, problem, ylim=(0, 1.1 * fitted(1)[1].pointwise.total.max()))
 
     def draw(left: Axes, right: Axes, degree: int, at: float) -> str:
         fits, result = fitted(degree)
@@ -86,14 +87,8 @@ def pointwise(problem: Problem) -> Explorer:
 
 def polynomials(problem: Problem) -> Explorer:
     """Fits, their mean and the parts of the error, by degree, training size and noise."""
-    x, f, ylim = curve_of(problem)
-
-    def stage(figure: Figure) -> Any:
-        left, right = figure.subplots(1, 2, width_ratios=(3, 2))
-        stage_fits(left, x, f, ylim)
-        stage_columns(right, PARTS, yscale="log", ylim=(1e-4, 10))
-        key(figure, ["truth", "fits", "average fit"])
-        return left, right
+    x, _, _ = curve_of(problem)
+    stage = partial(stage_fits_and_parts, problem=problem, yscale="log", ylim=(1e-4, 10))
 
     def draw(left: Axes, right: Axes, degree: int, n: int, noise_sd: float) -> str:
         model, chosen = Polynomial(degree), replace(problem, n=n, noise_sd=noise_sd)
@@ -120,13 +115,8 @@ def divisor(n: int = 5, variance: float = 25) -> Explorer:
     def stage(figure: Figure) -> Any:
         left, right = figure.subplots(1, 2)
         left.axvline(variance, **style("truth"))
-        tidy(
-            left,
-            xlabel="estimate",
-            ylabel="density",
-            xlim=(0, estimates[-1]),
-            ylim=(0, 1.05 * density(n + 9).max()),
-        )
+        top = 1.05 * density(n + 9).max()
+        tidy(left, xlabel="estimate", ylabel="density", xlim=(0, estimates[-1]), ylim=(0, top))
         errors = [variance_estimator_error(n, d, variance) for d in divisors]
         for label, name in (("bias²", "bias2"), ("variance", "variance"), ("MSE", "mse")):
             right.plot(divisors, [getattr(error, name) for error in errors], **style(label))
@@ -137,18 +127,10 @@ def divisor(n: int = 5, variance: float = 25) -> Explorer:
     def draw(left: Axes, right: Axes, divisor: float) -> str:
         error = variance_estimator_error(n, divisor, variance)
         left.fill_between(estimates, density(divisor), color=VARIANCE, alpha=0.35, linewidth=0)
-        left.annotate(
-            "its mean",
-            (variance + error.bias, 0),
-            (45, 70),
-            textcoords="offset points",
-            ha="left",
-            fontsize=FONT,
-            arrowprops={"arrowstyle": "->"},
-        )
-        right.scatter(
-            [divisor] * 3, [error.bias2, error.variance, error.mse], c=[BIAS, VARIANCE, TOTAL], s=60
-        )
+        arrow: Any = {"textcoords": "offset points", "fontsize": FONT, "arrowprops": {"arrowstyle": "->"}}
+        left.annotate("its mean", (variance + error.bias, 0), (45, 70), **arrow)
+        heights = [error.bias2, error.variance, error.mse]
+        right.scatter([divisor] * 3, heights, c=[BIAS, VARIANCE, TOTAL], s=60)
         return (
             f"Dividing by {divisor:g}, the average estimate of {variance:g} is {variance + error.bias:.1f}. "
             f"Bias² {error.bias2:.1f} + variance {error.variance:.1f} = MSE {error.mse:.1f}."
@@ -173,9 +155,9 @@ def two_points(problem: Problem) -> Explorer:
         axes = figure.subplots(1, 3)
         stage_fits(axes[0], x, f, ylim, "H0: constant")
         stage_fits(axes[1], x, f, ylim, "H1: line")
-        for degree, colour in enumerate(("#882255", "#E69F00")):
+        for degree, colour, dashes in ((0, WINE, "-"), (1, ORANGE, "--")):
             totals = [result(degree, n).total for n in sizes]
-            axes[2].plot(sizes, totals, color=colour, linestyle=("-", "--")[degree], label=f"H{degree}")
+            axes[2].plot(sizes, totals, color=colour, linestyle=dashes, label=f"H{degree}")
         axes[2].legend(**LEGEND)
         tidy(axes[2], xlabel="N", title="expected error", ylim=(0, None), xticks=(2, 10, 20))
         key(figure, ["truth", "fits", "average fit"])
@@ -188,7 +170,7 @@ def two_points(problem: Problem) -> Explorer:
             ends = np.polyval(np.polyfit(each.x[:, 0], each.mean_prediction, 1), x[[0, -1]])
             add_fits(axes[degree], x[[0, -1]], fits, ends)
         axes[2].plot([n, n], [each.total for each in both], "o", color=TOTAL)
-        winner = int(both[1].total < both[0].total)
+        winner = 1 if both[1].total < both[0].total else 0
         return f"At N = {n}, H{winner} wins. H0: {summary(both[0])}. H1: {summary(both[1])}."
 
     return Explorer(stage, draw, n=Control("points N", sizes, 2))
@@ -202,18 +184,17 @@ def ensemble() -> Explorer:
         left, right = figure.subplots(1, 2)
         left.plot(errors, norm.pdf(errors), **style("one member"))
         tidy(left, xlabel="prediction less its mean", ylabel="density", xlim=(-3, 3), ylim=(0, 1.5))
-        ticks = {"xticks": (1, 3, 10, 30, 100), "xticklabels": (1, 3, 10, 30, 100)}
+
         tidy(right, xlabel="members B", ylabel="variance", xscale="log", xlim=(0.9, 110), ylim=(-0.02, 1.05))
-        right.set(**ticks)
-        floor = {"color": NOISE, "linewidth": 1, "label": "floor ρ"}
-        key(figure, ["one member", "variance of the average", "floor"], floor=floor)
+        right.set(xticks=(ticks := (1, 3, 10, 30, 100)), xticklabels=ticks)
+        floor = {"floor ρ": {"color": NOISE, "linewidth": 1}}
+        key(figure, ["one member", "variance of the average", *floor], floor)
         return left, right
 
     def draw(left: Axes, right: Axes, size: int, rho: float) -> str:
         variance = rho + (1 - rho) / sizes
-        left.fill_between(
-            errors, norm.pdf(errors, scale=variance[size - 1] ** 0.5), color=VARIANCE, alpha=0.4
-        )
+        density = norm.pdf(errors, scale=variance[size - 1] ** 0.5)
+        left.fill_between(errors, density, color=VARIANCE, alpha=0.4)
         right.plot(sizes, variance, **style("variance"))
         right.axhline(rho, color=NOISE, linewidth=1)
         right.plot(size, variance[size - 1], "o", color=VARIANCE, markersize=8)

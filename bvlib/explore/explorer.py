@@ -81,9 +81,8 @@ class Explorer:
             )
             for name, control in self.controls.items()
         }
-        picture = ipywidgets.Image(
-            format="jpeg", layout={"max_width": "100%", "width": f"{SIZE[0] * DPI:.0f}px"}
-        )
+        layout = {"max_width": "100%", "width": f"{WIDTH * DPI:.0f}px"}
+        picture = ipywidgets.Image(format="jpeg", layout=layout)
         sentence = ipywidgets.HTML()
 
         def update(_: Any = None) -> None:

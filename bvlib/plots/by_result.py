@@ -15,9 +15,9 @@ from bvlib.comparison import Comparison
 from bvlib.diagnosis import Diagnosis
 from bvlib.ensemble import EnsembleSplit
 from bvlib.estimation import EstimatorError
-from bvlib.losses import LOSS_NAMES
+from bvlib.losses import LOSSES
 from bvlib.plots.pictures import curves
-from bvlib.plots.style import FONT, NOISE, TOTAL, legend, panels, style, styles, tidy
+from bvlib.plots.style import FONT, NOISE, TOTAL, VARIANCE, legend, panels, styles, tidy
 from bvlib.results import Decomposition, Sweep
 from bvlib.seeds import VarianceSources
 
@@ -33,13 +33,14 @@ def _decomposition(result: Decomposition, ax: Axes | None = None, **settings: An
     x, labels = numbers(result.x), result.labels()
     settings = {"title": result.how() if np.isfinite(result.total) else "infinite variance"} | settings
     if not (hasattr(result, "bias2") and x is not None and x.shape[1] == 1 and len(x) > 2):
-        labels |= {} if result.full_fit is None else {"full_fit": "full fit"}
-        return _bars(result, labels, ax, **{"xlabel": LOSS_NAMES[result.loss]} | settings)
+        if result.full_fit is not None:
+            labels["full_fit"] = "full fit"
+        return _bars(result, labels, ax, **{"xlabel": LOSSES[result.loss].title} | settings)
     if not np.isfinite(result.total):
         return _bars(result, labels, ax, **{"xlabel": f"median total {result.typical:.3g}"} | settings)
     order = x[:, 0].argsort()
     named = {label: getattr(result.pointwise, name)[order] for name, label in labels.items()}
-    settings = {"xlabel": "x", "ylabel": LOSS_NAMES[result.loss]} | settings
+    settings = {"xlabel": "x", "ylabel": LOSSES[result.loss].title} | settings
     ax = curves(x[order, 0], named, ax, **settings)
     for (name, label), options in zip(labels.items(), styles(named)):
         margin = 2 * getattr(result.pointwise_stderr, name)[order]
@@ -59,25 +60,19 @@ def _comparison(result: Comparison, ax: Axes | None = None, **settings: Any) -> 
     """How far each model is behind the best, with two standard errors of that difference."""
     ax, rows = ax or panels(height=1.4 + 0.45 * len(result)), np.arange(len(result))
     gaps, errors = np.array(result.behind()).T
-    shown = np.where(np.isfinite(gaps), gaps, 0)
+    finite = np.where(np.isfinite(gaps), gaps, np.nan)
     ax.axvline(0, color=NOISE, linewidth=1)
-    ax.errorbar(
-        np.where(np.isfinite(gaps), gaps, np.nan),
-        rows,
-        xerr=2 * np.nan_to_num(errors),
-        fmt="o",
-        color=TOTAL,
-        capsize=3,
-    )
+    ax.errorbar(finite, rows, xerr=2 * np.nan_to_num(errors), fmt="o", color=TOTAL, capsize=3)
     for row, name in enumerate(result.values):
         text = "best" if name == result.best else with_error(gaps[row], errors[row])
-        ax.annotate(text, (shown[row], row), (5, 6), textcoords="offset points", fontsize=FONT)
+        ax.annotate(
+            text, (np.nan_to_num(finite[row]), row), (5, 6), textcoords="offset points", fontsize=FONT
+        )
     ax.margins(x=0.15)
     fitted = "" if result[0].full_fit is None else ", fitted to all the rows"
     defaults = {"yticks": rows, "yticklabels": list(map(str, result.values)), "ylim": (len(rows) - 0.5, -0.7)}
-    return tidy(
-        ax, **defaults | {"xlabel": f"{LOSS_NAMES[result[0].loss]} above the best{fitted}"} | settings
-    )
+    defaults["xlabel"] = f"{LOSSES[result[0].loss].title} above the best{fitted}"
+    return tidy(ax, **defaults | settings)
 
 
 @plot.register
@@ -92,23 +87,14 @@ def _bars(result: Any, labels: dict[str, str], ax: Axes | None, **settings: Any)
     for name, options in zip(labels, styles(labels.values())):
         value, margin = figures[name], 2 * figures[f"{name}_stderr"]
         width, margin = (value, margin) if np.isfinite(value) else (0, 0)
-        hatch = None if figures["reliable"] else "//"
-        bar = ax.barh(
-            options["label"],
-            width,
-            0.6,
-            xerr=margin,
-            color=options["color"],
-            hatch=hatch,
-            edgecolor="white",
-            ecolor=NOISE,
-        )
-        ax.bar_label(
-            bar,
-            [with_error(value, margin / 2) if margin else with_error(float(f"{value:.3g}"), 0)],
-            padding=4,
-            fontsize=FONT,
-        )
+        look = {
+            "color": options["color"],
+            "hatch": None if figures["reliable"] else "//",
+            "edgecolor": "white",
+        }
+        bar = ax.barh(options["label"], width, 0.6, xerr=margin, ecolor=NOISE, **look)
+        text = with_error(value, margin / 2) if margin else with_error(float(f"{value:.3g}"), 0)
+        ax.bar_label(bar, [text], padding=4, fontsize=FONT)
     ax.yaxis.set_inverted(True)
     ax.margins(x=0.35)
     return tidy(ax, **settings)
@@ -117,10 +103,8 @@ def _bars(result: Any, labels: dict[str, str], ax: Axes | None, **settings: Any)
 def _axis(values: tuple[Any, ...]) -> tuple[np.ndarray, dict[str, Any]]:
     """Positions for a parameter's values, and the settings of that axis."""
     if not all(isinstance(value, Real) and np.isfinite(float(value)) for value in values):
-        return np.arange(len(values)), {
-            "xticks": range(len(values)),
-            "xticklabels": [shorten(setting(value), 40, placeholder=" …)") for value in values],
-        }
+        labels = [shorten(setting(value), 40, placeholder=" …)") for value in values]
+        return np.arange(len(values)), {"xticks": range(len(values)), "xticklabels": labels}
     x = np.array(values)
     evenly = len(x) < 3 or np.allclose(np.diff(x), x[1] - x[0])
     if evenly or x.min() <= 0 or x.max() < 20 * x.min():
@@ -147,31 +131,24 @@ def _sweep(result: Sweep, ax: Axes | None = None, **settings: Any) -> Axes:
     finite = heights[np.isfinite(heights) & (heights > 0)]
     if len(finite) and finite.max() > 20 * finite.min():
         axis |= {"yscale": "log", "ylim": (finite.min() / 300, min(2 * finite.max(), 1e4 * finite.min()))}
-    named |= {"noise": result[0].noise} if "noise" in named else {}
-    axis |= {"xlabel": result.parameter.split("__")[-1], "ylabel": LOSS_NAMES[result[0].loss]}
+    if "noise" in named:  # one number, which is drawn as a level line
+        named["noise"] = result[0].noise
+    axis |= {"xlabel": result.parameter.split("__")[-1], "ylabel": LOSSES[result[0].loss].title}
     ax = curves(x, named, ax, errors, **axis | settings)
     if sum(map(len, axis.get("xticklabels", []))) > 40:
         for text in ax.get_xticklabels():
             text.set(rotation=25, ha="right", rotation_mode="anchor", fontsize=FONT)
-    top = ax.get_xaxis_transform()
-    for where, marker, label in (
-        (~trusted & np.isfinite(total), "x", "unreliable mean"),
-        (np.isinf(total), "^", "infinite variance"),
-    ):
-        if where.any():
-            colour = style("variance")["color"]
-            ax.plot(
-                x[where],
-                np.full(where.sum(), 1.03),
-                marker,
-                transform=top,
-                clip_on=False,
-                color=colour,
-                label=label,
-            )
-            ax.set_title(ax.get_title(), pad=16, fontsize=FONT)
+    _mark_above(ax, x[~trusted & np.isfinite(total)], "x", "unreliable mean")
+    _mark_above(ax, x[np.isinf(total)], "^", "infinite variance")
     legend(ax)
     return ax
+
+
+def _mark_above(ax: Axes, x: np.ndarray, marker: str, label: str) -> None:
+    if len(x):
+        above, heights = ax.get_xaxis_transform(), np.full(len(x), 1.03)
+        ax.plot(x, heights, marker, transform=above, clip_on=False, color=VARIANCE, label=label)
+        ax.set_title(ax.get_title(), pad=16, fontsize=FONT)
 
 
 @plot.register
@@ -179,20 +156,15 @@ def _ensemble(result: EnsembleSplit, ax: Axes | None = None, **settings: Any) ->
     sizes = np.arange(1, max(result.size, 20) + 1)
     named = {"variance": result.variance_at(sizes), "floor": result.floor}
     title = f"ρ = {result.rho:.2f}, {result.ensemble.how()}"
-    defaults: dict[str, Any] = {
-        "xlabel": "members",
-        "ylabel": "squared error",
-        "title": title,
-        "ylim": (0, None),
-    }
-    return curves(sizes, named, ax, **defaults | settings)
+    settings = {"xlabel": "members", "ylabel": "squared error", "title": title, "ylim": (0, None)} | settings
+    return curves(sizes, named, ax, **settings)
 
 
 @plot.register
 def _curve(result: Curve, ax: Axes | None = None, **settings: Any) -> Axes:
     x, axis = _axis(result.values)
     named = {"validation": result.validation.mean(axis=1), "training": result.training.mean(axis=1)}
-    axis |= {"xlabel": result.parameter.split("__")[-1], "ylabel": LOSS_NAMES[result.loss]}
+    axis |= {"xlabel": result.parameter.split("__")[-1], "ylabel": LOSSES[result.loss].title}
     return curves(x, named, ax, {"validation": result.stderr}, **axis | settings)
 
 

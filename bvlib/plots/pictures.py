@@ -33,9 +33,8 @@ def curves(
         if errors and name in errors:
             ax.errorbar(x, y, 2 * np.asarray(errors[name]), fmt="none", color=options["color"], capsize=2)
     if x.dtype.kind == "i":
-        ax.xaxis.set_major_locator(
-            MaxNLocator(8 // len(ax.figure.axes) + 1, integer=True, steps=[1, 2, 5, 10])
-        )
+        ticks = 8 // len(ax.figure.axes) + 1
+        ax.xaxis.set_major_locator(MaxNLocator(ticks, integer=True, steps=[1, 2, 5, 10]))
     tidy(ax, **settings)
     if len(named) > 1 or points is not None:
         legend(ax)
@@ -116,9 +115,8 @@ def _bar(result: Any) -> tuple[tuple[float, float], str]:
         bias2, variance, stderr = result
     else:
         bias2 = result.bias2 if hasattr(result, "bias2") else result.bias_plus_noise
-        variance = getattr(
-            result, "variance_effect", result.variance
-        )  # under 0-1 loss, what it adds to the error
+        # Under 0-1 loss, only the variance's effect adds to the error.
+        variance = getattr(result, "variance_effect", result.variance)
         stderr = result.stderr.mse if hasattr(result, "mse") else result.stderr.total
     if np.isinf(variance):
         return (bias2, variance), "infinite"
@@ -135,29 +133,19 @@ def bars(named: Mapping[str, Any], ax: Axes | None = None, **settings: Any) -> A
     ax = ax or panels(height=1.3 + 0.45 * len(named))
     widths, texts = zip(*map(_bar, named.values()))
     bias2, variance = np.nan_to_num(widths, posinf=0).T
-    first, votes = (
-        next(iter(named.values())),
-        any(getattr(each, "loss", "") == "zero_one" for each in named.values()),
-    )
-    labels = (
-        list(first.labels().values())[0] if hasattr(first, "labels") else "bias²",
-        "variance effect" if votes else "variance",
-    )
-    ax.barh(list(named), bias2 + np.minimum(variance, 0), 0.6, color=BIAS, label=labels[0])
-    ax.barh(
-        list(named),
-        variance,
-        0.6,
-        bias2,
-        color=VARIANCE,
-        label=labels[1],
-        hatch=np.where(variance < 0, "//", "").tolist(),
-    )
-    for row, (end, text) in enumerate(zip(np.maximum(bias2, bias2 + variance), texts)):
+    first = next(iter(named.values()))
+    left = next(iter(first.labels().values())) if hasattr(first, "labels") else "bias²"
+    votes = any(getattr(each, "loss", "") == "zero_one" for each in named.values())
+    right = "variance effect" if votes else "variance"
+    hatches = np.where(variance < 0, "//", "").tolist()  # a negative effect is taken out of the bias
+    ax.barh(list(named), bias2 + np.minimum(variance, 0), 0.6, color=BIAS, label=left)
+    ax.barh(list(named), variance, 0.6, bias2, color=VARIANCE, label=right, hatch=hatches)
+    ends = np.maximum(bias2, bias2 + variance)
+    for row, (end, text) in enumerate(zip(ends, texts)):
         ax.annotate(text, (end, row), (3, 0), textcoords="offset points", va="center", fontsize=FONT)
     ax.yaxis.set_inverted(True)
-    room = (1.1 + 0.035 * max(map(len, texts))) * (np.maximum(bias2, bias2 + variance).max() or 1)
-    tidy(ax, **{"xlabel": " + ".join(labels) if bias2.any() else labels[1], "xlim": (0, room)} | settings)
+    room = (1.1 + 0.035 * max(map(len, texts))) * (ends.max() or 1)
+    tidy(ax, **{"xlabel": f"{left} + {right}" if bias2.any() else right, "xlim": (0, room)} | settings)
     if bias2.any():
         legend(ax)
     return ax

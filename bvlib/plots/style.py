@@ -9,6 +9,7 @@ from matplotlib.ticker import AutoLocator, LogLocator
 
 BIAS, VARIANCE, NOISE, TOTAL, TRUTH = "#0072B2", "#D55E00", "#767676", "#000000", "#009E73"
 
+WINE, ORANGE = "#882255", "#E69F00"  # for two things that are none of those
 WIDTH, FONT = 7.0, 12  # inches and points: text is then 20 px or more on a slide, and 9 px on a phone
 
 _BY_FIRST_WORD = {
@@ -21,14 +22,14 @@ _BY_FIRST_WORD = {
     "test": (TOTAL, "-"),
     "validation": (TOTAL, "-"),
     "training": ("#CC79A7", (0, (5, 1))),
-    "full": ("#E69F00", (0, (6, 2))),
+    "full": (ORANGE, (0, (6, 2))),
     "truth": (TRUTH, "-"),
     "average": (BIAS, "--"),
 }
 LEGEND: dict[str, Any] = {"frameon": False, "fontsize": FONT, "handletextpad": 0.5}
 _OTHERS = [
-    ("#882255", "-"),
-    ("#E69F00", (0, (6, 2))),
+    (WINE, "-"),
+    (ORANGE, (0, (6, 2))),
     ("#56B4E9", (0, (3, 1, 1, 1))),
     ("#332288", (0, (1, 1))),
 ]

@@ -5,7 +5,6 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -58,10 +57,7 @@ def copy_course(folder: Path) -> dict[str, list[Path]]:
         path, versions = folder / name, given.setdefault(name, [])
         outcome = _outcome(path, data, versions)
         if outcome == "beside":
-            copies = (path.with_stem(f"{path.stem}-new{f'-{n}' * (n > 1)}") for n in count(1))
-            path = next(
-                copy for copy in copies if not copy.exists() or fingerprint(copy.read_bytes()) in versions
-            )
+            path = _place_beside(path, versions)
         if outcome != "kept":
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
@@ -79,6 +75,15 @@ def _outcome(path: Path, data: bytes, versions: list[str]) -> str:
     if fingerprint(theirs) in versions or path.name == "practice.json":  # which is never their work
         return "updated"
     return "kept" if fingerprint(data) in versions else "beside"
+
+
+def _place_beside(path: Path, versions: list[str]) -> Path:
+    """The first of NAME-new, NAME-new-2 and so on that holds no work of theirs."""
+    copy, number = path.with_stem(f"{path.stem}-new"), 1
+    while copy.exists() and fingerprint(copy.read_bytes()) not in versions:
+        number += 1
+        copy = path.with_stem(f"{path.stem}-new-{number}")
+    return copy
 
 
 def report(folder: Path, done: dict[str, list[Path]]) -> str:

@@ -5,9 +5,10 @@ import pytest
 from pytest import approx
 from scipy.stats import sem
 
+from bvlib._engine.jackknife import GroupSums
 from bvlib._engine.samples import Targets
 from bvlib._engine.spread import Spread
-from bvlib._engine.tally import GroupSums, Tally
+from bvlib._engine.tally import Tally
 from bvlib.losses import LOSSES
 
 

@@ -10,7 +10,7 @@ from sklearn import config_context, get_config
 from sklearn.base import clone
 
 from bvlib._engine.arguments import is_whole, parameters_named
-from bvlib._engine.fits.base import Fitter, Query, RoundError
+from bvlib._engine.fits.base import Fitter, Query, RoundError, Together
 from bvlib._engine.samples import Samples
 
 
@@ -66,6 +66,11 @@ class Refit(Fitter):
         chances = np.zeros(query.shape)  # a class that this training set lacks keeps zero
         chances[:, query.codes(model.classes_)] = model.predict_proba(X)
         return chances
+
+
+def refit_each(models: list[Any], query: Query) -> Fitter:
+    """For a short cut that meets training sets on which it would not be right."""
+    return Together([Refit([model], query) for model in models], query)
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from bvlib._engine.fits.base import Fitter, Query, Together
-from bvlib._engine.fits.generic import Refit
+from bvlib._engine.fits.base import Fitter, Query
+from bvlib._engine.fits.generic import refit_each
 from bvlib._engine.samples import Samples, times_drawn
 from bvlib.polynomial import OrthogonalFit, Polynomial, interpolation
 from bvlib.problem import quadrature
@@ -30,11 +30,8 @@ class Polynomials(Fitter):
         x, y = np.asarray(samples.X, float)[samples.rows, 0], samples.y[samples.rows].astype(float)
         fit = OrthogonalFit(x, y, max(degrees), self.models[0].lowest)
         new = np.asarray(self.query.X, float)[:, 0]
-        if (
-            min(len(new), len(x)) < 50
-            or not np.ptp(new)
-            or np.ptp(np.r_[new, x.min(), x.max()]) > 1.2 * np.ptp(x)
-        ):
+        reaches_out = np.ptp(np.r_[new, x.min(), x.max()]) > 1.2 * np.ptp(x)
+        if min(len(new), len(x)) < 50 or not np.ptp(new) or reaches_out:
             return fit.predict(new, degrees)[..., None]
         # Many fits at many points, none far out: evaluate at a few knots, and one product gives the rest.
         knots, _ = quadrature((new.min(), new.max()), max(degrees) + 1)
@@ -89,7 +86,7 @@ class Ridges(Fitter):
         alphas = [getattr(model, "alpha", 0.0) for model in self.models]
         if flat or _ill_conditioned(gram, min(alphas)):
             plain = [make_pipeline(self.scaler, model) if self.scaler else model for model in self.models]
-            return Together([Refit([model], self.query) for model in plain], self.query)(samples, seeds)
+            return refit_each(plain, self.query)(samples, seeds)
         X = np.asarray(self.query.X, float) - origin[1:-1]
         X, centres = X[:, varied], means[:, :-1][:, varied]
         fits = np.empty((len(alphas), len(samples), len(X)))

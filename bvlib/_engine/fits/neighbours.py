@@ -7,8 +7,8 @@ from scipy.spatial import KDTree
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from bvlib._engine.arguments import is_whole
-from bvlib._engine.fits.base import Fitter, Query, Together
-from bvlib._engine.fits.generic import Refit
+from bvlib._engine.fits.base import Fitter, Query
+from bvlib._engine.fits.generic import refit_each
 from bvlib._engine.samples import Samples
 
 
@@ -48,9 +48,9 @@ class Neighbours(Fitter):
             fits[:, r] = self.query.answer(self.means(y.take(rows)))
             # Where the rows have a fixed order, which of two equally near ones counts is scikit-learn's choice.
             if not samples.shared and (tied := self._tied(distances, rows)):
-                refits: list[Fitter] = [Refit([self.models[i]], self.query) for i in tied]
+                plain = refit_each([self.models[i] for i in tied], self.query)
                 one = Samples(samples.X, samples.y, samples.rows[r : r + 1])
-                fits[tied, r] = Together(refits, self.query)(one, seeds[r : r + 1])[:, 0]
+                fits[tied, r] = plain(one, seeds[r : r + 1])[:, 0]
         return fits
 
     def _from_ranking(self, X: np.ndarray, drawn: np.ndarray, depth: int) -> tuple[Any, Any] | None:

@@ -15,6 +15,8 @@ from bvlib._engine.samples import Samples
 MOST_VALUES = 3e7  # that the short lists may hold
 FEWEST_FITS = 8  # for which making them pays
 
+TINY = 1e-200  # added to each distance, so that a handicap tells even on one of zero
+
 
 class RescaledNeighbours(Neighbours):
     def __init__(self, models: list[Any], query: Query, scale: Callable[[np.ndarray], np.ndarray]) -> None:
@@ -25,9 +27,8 @@ class RescaledNeighbours(Neighbours):
 
     def pays_for(self, samples: Samples) -> bool:
         total = len(samples.y)
-        affordable = (
-            total <= 3 * self.query.n and self.X.size * reach(self.depth, total, self.query.n) < MOST_VALUES
-        )
+        values = self.X.size * reach(self.depth, total, self.query.n)
+        affordable = total <= 3 * self.query.n and values < MOST_VALUES
         return samples.shared and affordable and (self.listed is not None or len(samples) >= FEWEST_FITS)
 
     def _make_lists(self, X: np.ndarray) -> np.ndarray:
@@ -41,18 +42,15 @@ class RescaledNeighbours(Neighbours):
         X, y = np.asarray(samples.X, float), self.query.codes(samples.y)
         if self.listed is None:
             self.listed = self._make_lists(X)
-        fits, each = (
-            np.empty((len(self.ks), len(samples), *self.query.shape)),
-            np.arange(len(self.X))[:, None],
-        )
+        fits = np.empty((len(self.ks), len(samples), *self.query.shape))
+        each = np.arange(len(self.X))[:, None]
         for r, drawn in enumerate(samples.rows):
             scale, repeats = self.scale(X[drawn]), np.bincount(drawn, minlength=len(X))
             # A set's rows come in a random order, which breaks ties. A row that it lacks is out of reach.
             handicap = np.full(len(X), np.inf)
             handicap[drawn] = 1 + 1e-10 / len(drawn) * np.arange(len(drawn))
-            squares = (self.squares @ scale**-2 + 1e-200).reshape(self.listed.shape) * handicap.take(
-                self.listed
-            )
+            squares = (self.squares @ scale**-2 + TINY).reshape(self.listed.shape)
+            squares *= handicap.take(self.listed)
             order = squares.argsort(axis=1)[:, : self.depth]
             rows, squares = self.listed[each, order], squares[each, order]
             places = first_copies(np.maximum(repeats.take(rows), 1), self.depth)

@@ -22,10 +22,15 @@ EPSILON = np.finfo(float).eps
 
 def _steps(model: Pipeline) -> list[Any]:
     """Those that do something. On finite numbers an imputer does not."""
-    idle = lambda step: (
+    return [
+        step for _, step in model.steps[:-1] if step not in (None, "passthrough") and not _fills_nan(step)
+    ]
+
+
+def _fills_nan(step: Any) -> bool:
+    return (
         type(step) is SimpleImputer and step.missing_values is np.nan and step.strategy in ("mean", "median")
     )
-    return [step for _, step in model.steps[:-1] if step not in (None, "passthrough") and not idle(step)]
 
 
 def _is_simple(step: Any) -> bool:
@@ -39,9 +44,14 @@ def _transformed(step: Any, train: np.ndarray, test: np.ndarray) -> tuple[np.nda
     if type(step) is PolynomialFeatures:
         both = step.transform(np.vstack([train, test]))
         return both[: len(train)], both[len(train) :]
-    scale = _scale(step, train)
-    shift = train.min(axis=0) if type(step) is MinMaxScaler else train.mean(axis=0) * step.with_mean
+    shift, scale = _shift(step, train), _scale(step, train)
     return (train - shift) / scale, (test - shift) / scale
+
+
+def _shift(step: Any, train: np.ndarray) -> np.ndarray | float:
+    if type(step) is MinMaxScaler:
+        return train.min(axis=0)
+    return train.mean(axis=0) if step.with_mean else 0
 
 
 def _scale(step: Any, train: np.ndarray) -> np.ndarray:

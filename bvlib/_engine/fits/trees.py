@@ -76,8 +76,8 @@ class Depths(Tree):
         return (
             Tree.suits(model, query)
             and (model.max_depth is None or is_whole(model.max_depth, 1))
-            and (model.splitter, model.max_features, model.max_leaf_nodes, model.ccp_alpha)
-            == ("best", None, None, 0)
+            and (model.splitter, model.ccp_alpha) == ("best", 0)
+            and (model.max_features, model.max_leaf_nodes) == (None, None)
             and model.monotonic_cst is None
         )
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from bvlib.checking import syntax
-from bvlib.checking.findings import Key, fits
 from bvlib.checking.program import Edit, Program, Site
+from bvlib.checking.tolerance import Key, agrees, is_simulated
 from bvlib.checking.trials import Trials
 from bvlib.course.keys import reseeded
 from bvlib.course.storage import digest
@@ -68,12 +68,9 @@ def _slips(site: Site) -> Iterator[tuple[Any, str]]:
             yield node.left, "square"
         if isinstance(node.op, ast.Add | ast.Sub):
             yield syntax.changed(node, op=ast.Sub() if isinstance(node.op, ast.Add) else ast.Add()), "sign"
-        if type(node.op) in syntax.RANKS and (
-            not isinstance(site.parent, ast.BinOp) or syntax.is_bracketed(node, site.parent)
-        ):
-            for item in syntax.chain(node):
-                if isinstance(item, ast.BinOp) and type(item.op) in syntax.RANKS:
-                    yield syntax.unbracketed(syntax.chain(node, item)), "brackets"
+        if syntax.starts_a_chain(node, site.parent):
+            bracketed = [item for item in syntax.chain(node) if syntax.is_operation(item, *syntax.RANKS)]
+            yield from ((syntax.unbracketed(syntax.chain(node, item)), "brackets") for item in bracketed)
 
 
 def accepted_slip(function: Any, key: Key, others: list[dict[str, Any]]) -> str:
@@ -85,9 +82,8 @@ def accepted_slip(function: Any, key: Key, others: list[dict[str, Any]]) -> str:
     trials = Trials(program, key, time.perf_counter() - start, longest=np.inf)
     everything = frozenset(range(len(key["returns"])))
     for slip in slips_of(program):
-        if trials.right([slip], beyond=everything - {0}) == everything and changes_result(
-            trials, [slip], key["cases"] + others
-        ):
+        passes = trials.right([slip], beyond=everything - {0}) == everything
+        if passes and changes_result(trials, [slip], key["cases"] + others):
             return f"{WORDS[slip.kind]} at {program.quote(*slip.line)}"
     return ""
 
@@ -96,22 +92,29 @@ def changes_result(trials: Trials, slip: list[Edit], cases: list[dict[str, Any]]
     """By enough to matter, on any of these inputs, and in a simulation by more than its luck."""
     rng = np.random.default_rng(0)
     for case in cases:
-        runs: list[list[Any]] = []
-        for _ in range(RUNS if "rng" in case["inputs"] else 1):
+        rights, slips = [], []
+        for _ in range(RUNS if is_simulated(case) else 1):
             fresh = {"inputs": reseeded(case["inputs"], rng)}
-            runs.append([trials.answer(edits, fresh).get("parts") for edits in ([], slip)])
-            if runs[-1][1] is None:
+            rights.append(trials.answer([], fresh).get("parts", []))
+            slips.append(trials.answer(slip, fresh).get("parts", []))
+            if not slips[-1]:
                 return True
-            if len(runs) == 1 and all(
-                fits(b, {"value": a, "tolerance": MATTERS / 10 * np.abs(a)}) for a, b in zip(*runs[0])
-            ):
+            if len(rights) == 1 and all(map(_is_much_the_same, rights[0], slips[0])):
                 break
-        for i in range(len(runs[0][0])):
-            right, slipped = (np.array([np.squeeze(run[side][i]) for run in runs]) for side in (0, 1))
-            if right.shape != slipped.shape:
-                return True
-            gaps = slipped - right
-            allowed = MATTERS * abs(right.mean(axis=0)).max() + ERRORS * gaps.std(axis=0) / len(runs) ** 0.5
-            if not (abs(gaps.mean(axis=0)) <= allowed).all():
-                return True
+        if any(map(_differ, zip(*rights), zip(*slips))):
+            return True
     return False
+
+
+def _is_much_the_same(right: Any, slipped: Any) -> bool:
+    return agrees(slipped, {"value": right, "tolerance": MATTERS / 10 * np.abs(right)})
+
+
+def _differ(*runs: tuple[Any, ...]) -> bool:
+    """One returned value, in each run of the right answer and of the slipped one."""
+    right, slipped = (np.array([np.squeeze(value) for value in side]) for side in runs)
+    if right.shape != slipped.shape:
+        return True
+    gaps = slipped - right
+    allowed = MATTERS * abs(right.mean(axis=0)).max() + ERRORS * gaps.std(axis=0) / len(gaps) ** 0.5
+    return not (abs(gaps.mean(axis=0)) <= allowed).all()

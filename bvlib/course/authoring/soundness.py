@@ -13,8 +13,8 @@ from traitlets.config import Config
 
 from bvlib.checking.answers import ask
 from bvlib.checking.edits import resampling
-from bvlib.checking.findings import Key
 from bvlib.checking.program import Program
+from bvlib.checking.tolerance import Key, is_simulated
 from bvlib.checking.verdict import judge
 from bvlib.course.authoring.slips import accepted_slip, defined
 from bvlib.course.cells import checked_task, needed
@@ -96,7 +96,7 @@ def _test_slips(
                 make_key(tasks[name], PRACTICE_SEED + 1, graded=True)["cases"] if key["time"] == 1 else []
             )
             function = defined(needed(code, {name})).get(name)
-            key["fresh"] = "rng" in key["cases"][0]["inputs"] and not resampling(Program(function))
+            key["fresh"] = is_simulated(key["cases"][0]) and not resampling(Program(function))
             if slip := accepted_slip(function, key, others):
                 raise CourseError(
                     f"Task {name} is refused: its solution still passes with {slip}\n"

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 from traitlets.config import Config
 
-from bvlib.checking.findings import Key
+from bvlib.checking.tolerance import Key
 from bvlib.course.cells import checked_task, is_written
 from bvlib.course.errors import CourseError
 from bvlib.course.grading import choice

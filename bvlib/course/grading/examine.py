@@ -7,7 +7,7 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from bvlib.checking.findings import Key
+from bvlib.checking.tolerance import Key
 from bvlib.checking.verdict import Verdict, judge
 from bvlib.course.cells import checked_task, defined_names, needed
 from bvlib.course.intake.notebook import plain

@@ -1,6 +1,6 @@
 """Pieces that several explorers draw."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -21,27 +21,17 @@ def curve_of(problem: Problem, points: int = 101, margin: float = 0.6) -> tuple[
     return x, f, (f.min() - margin * np.ptp(f), f.max() + margin * np.ptp(f))
 
 
-def key(figure: Figure, labels: Iterable[str], **marks: dict[str, Any]) -> None:
+def key(figure: Figure, labels: list[str], marks: dict[str, Any] | None = None) -> None:
     """One legend under the whole figure. `marks` gives the look of entries that are not plain lines."""
-    labels = list(labels)
-    looks = {"fits": {"color": VARIANCE, "linewidth": 1, "label": "fits"}} | marks
-    lines = styles(label for label in labels if label not in looks)
-    handles = [Line2D([], [], **(looks[label] if label in looks else next(lines))) for label in labels]
-    legend_below(figure, handles)
+    looks = {"fits": {"color": VARIANCE, "linewidth": 1}} | (marks or {})
+    looks |= {look["label"]: look for look in styles(label for label in labels if label not in looks)}
+    legend_below(figure, [Line2D([], [], **looks[label] | {"label": label}) for label in labels])
 
 
-def stage_fits(
-    ax: Axes, x: np.ndarray, truth: np.ndarray, ylim: tuple[float, float], title: str = ""
-) -> None:
+def stage_fits(ax: Axes, x: np.ndarray, truth: np.ndarray, ylim: Any, title: str = "") -> None:
     ax.plot(x, truth, **style("truth"))
-    tidy(
-        ax,
-        xlabel="x",
-        ylabel="y" if ax is ax.figure.axes[0] else "",
-        xlim=(x[0], x[-1]),
-        ylim=ylim,
-        title=title,
-    )
+    ylabel = "y" if ax is ax.figure.axes[0] else ""
+    tidy(ax, xlabel="x", ylabel=ylabel, xlim=(x[0], x[-1]), ylim=ylim, title=title)
 
 
 def stage_columns(ax: Axes, labels: Sequence[str], **settings: Any) -> None:
@@ -49,6 +39,15 @@ def stage_columns(ax: Axes, labels: Sequence[str], **settings: Any) -> None:
     tidy(ax, **ticks | {"ylabel": "squared error"} | settings)
     for text in ax.get_xticklabels():
         text.set(rotation=30, ha="right", rotation_mode="anchor")
+
+
+def stage_fits_and_parts(figure: Figure, problem: Problem, **columns: Any) -> tuple[Axes, Axes]:
+    """Fits on the left, and on the right a column for each part of the error."""
+    left, right = figure.subplots(1, 2, width_ratios=(3, 2))
+    stage_fits(left, *curve_of(problem))
+    stage_columns(right, ("bias²", "variance", "noise", "total"), **columns)
+    key(figure, ["truth", "fits", "average fit"])
+    return left, right
 
 
 def add_columns(
@@ -70,6 +69,5 @@ def summary(result: Decomposition) -> str:
     cells = result.cells()
     if result.method == "exact":
         cells = {label: f"{round(getattr(result, name), 6):.3g}" for name, label in result.labels().items()}
-    return ", ".join(f"{label} {text}" for label, text in cells.items()) + (
-        "" if result.reliable else " (unreliable)"
-    )
+    said = ", ".join(f"{label} {text}" for label, text in cells.items())
+    return said if result.reliable else f"{said} (unreliable)"
