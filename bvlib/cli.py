@@ -4,14 +4,15 @@ import argparse
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from bvlib.course.errors import CourseError
+from bvlib.course.intake.download import READINGS
 from bvlib.course.layout import Course, activate
-
-READINGS = ("canvas", "moodle", "blackboard", "brightspace", "exchange", "students", "class")
 
 
 def _start(args: argparse.Namespace) -> None:
@@ -19,10 +20,8 @@ def _start(args: argparse.Namespace) -> None:
 
     folder = (args.dir or start.enclosing_course(Path.cwd()) or Path("my-course")).resolve()
     print(start.report(folder, start.copy_course(folder)), flush=True)
-    is_open = (
-        Path(os.environ.get("JUPYTER_SERVER_ROOT", os.devnull)).resolve() == folder
-    )  # in its own terminal
-    if not args.no_lab and not is_open:
+    in_its_terminal = Path(os.environ.get("JUPYTER_SERVER_ROOT", os.devnull)).resolve() == folder
+    if not args.no_lab and not in_its_terminal:
         # Those settings hide nbgrader's menu, which needs an exchange or a course to grade.
         _open_lab(folder, f"/lab/tree/{start.FIRST_LESSON}", start.PACKAGE / "student")
 
@@ -32,7 +31,8 @@ def _open_lab(folder: Path, address: str, settings: Path) -> None:
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(paths)
     command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url={address}"]
     command += [f"--ServerApp.root_dir={folder}"]
-    command += ["--allow-root"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")
     activate()
     os.chdir(folder)
     if os.name == "posix":
@@ -62,7 +62,7 @@ def _grade(args: argparse.Namespace) -> None:
 
 def _mark(args: argparse.Namespace) -> None:
     assignment = Course.at(args.course).assignment(args.name)
-    from bvlib.course.marking.command import marking_notebook
+    from bvlib.course.marking.window import marking_notebook
 
     path = marking_notebook(assignment, args.question)
     _open_lab(path.parent, f"/doc/tree/{quote(path.name)}", path.parent)
@@ -90,79 +90,60 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="bvlib", description="A course on the bias-variance tradeoff.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(run: object, name: str, summary: str) -> argparse.ArgumentParser:
+    def command(name: str, run: object, summary: str) -> Callable[..., None]:
+        """Returns the function that adds an argument to it."""
         sub = commands.add_parser(name, help=summary, description=summary)
         sub.set_defaults(run=run)
+
+        def add(argument: str, help: str, **options: Any) -> None:
+            sub.add_argument(argument, help=help, **options)
+
         if name != "start":
-            sub.add_argument(
-                "--course", default=".", metavar="DIR", help="the course checkout (default: here)"
-            )
-        return sub
+            add("--course", "the course checkout (default: here)", default=".", metavar="DIR")
+        return add
 
-    start = command(
-        _start,
-        "start",
-        "copy or update the lessons and exercises, never touching your work, and open lesson 1",
-    )
-    start.add_argument(
-        "dir", nargs="?", type=Path, metavar="DIR", help="default: my-course, or the copy that you are in"
-    )
-    start.add_argument("--no-lab", action="store_true", help="copy only; do not open JupyterLab")
+    summary = "copy or update the lessons and exercises, never touching your work, and open lesson 1"
+    add = command("start", _start, summary)
+    add("dir", "default: my-course, or the copy that you are in", type=Path, metavar="DIR", nargs="?")
+    add("--no-lab", "copy only; do not open JupyterLab", action="store_true")
 
-    release = command(_release, "release", "test every task and regenerate exercises/ from solutions/")
-    release.add_argument("names", nargs="*", metavar="NAME", help="assignments (default: all)")
-    release.add_argument("--bundle", type=Path, metavar="ZIP", help="also zip the whole course for students")
+    add = command("release", _release, "test every task and regenerate exercises/ from solutions/")
+    add("names", "assignments (default: all)", nargs="*", metavar="NAME")
+    add("--bundle", "also zip the whole course for students", type=Path, metavar="ZIP")
 
-    grade = command(_grade, "grade", "grade a class; write grades.csv, feedback pages and a report")
-    grade.add_argument("name", metavar="NAME", help="the assignment")
-    grade.add_argument(
-        "source", nargs="?", type=_existing, metavar="PATH",
-        help="a folder of STUDENT/*.ipynb, nbgrader's exchange or a bulk zip (default: what was handed in before)",
-    )  # fmt: skip
-    grade.add_argument("--out", type=Path, metavar="DIR", help="results go to DIR/NAME (default: grading)")
-    grade.add_argument("--roster", type=_existing, metavar="CSV", help="an exported grade sheet to fill in")
-    grade.add_argument("--column", metavar="TITLE", help="the roster's grade column, if that is not clear")
-    grade.add_argument(
-        "--count-unmarked", action="store_true", help="on the roster, count unmarked written answers as 0"
+    add = command("grade", _grade, "grade a class; write grades.csv, feedback pages and a report")
+    add("name", "the assignment", metavar="NAME")
+    what = (
+        "a folder of STUDENT/*.ipynb, nbgrader's exchange or a bulk zip (default: what was handed in before)"
     )
-    grade.add_argument(
-        "--lms",
-        type=str.lower,
-        choices=READINGS,
-        help="how to read the download's names, if that is not clear",
-    )
-    grade.add_argument(
-        "--title", metavar="TEXT", help="the assignment's title in Blackboard, if that is not clear"
-    )
-    grade.add_argument(
+    add("source", what, type=_existing, metavar="PATH", nargs="?")
+    add("--out", "results go to DIR/NAME (default: grading)", type=Path, metavar="DIR")
+    add("--roster", "an exported grade sheet to fill in", type=_existing, metavar="CSV")
+    add("--column", "the roster's grade column, if that is not clear", metavar="TITLE")
+    add("--count-unmarked", "on the roster, count unmarked written answers as 0", action="store_true")
+    add("--lms", "how to read the download's names, if that is not clear", type=str.lower, choices=READINGS)
+    add("--title", "the assignment's title in Blackboard, if that is not clear", metavar="TEXT")
+    add(
         "--take",
+        "grade this download even if it is older, or looks like another assignment's",
         action="store_true",
-        help="grade this download even if it is older, or looks like another assignment's",
     )
-    grade.add_argument(
-        "--allow-lower",
-        action="store_true",
-        help="let a change to the assignment lower scores that were given",
-    )
-    grade.add_argument(
-        "--jobs", type=_positive, metavar="N", help="submissions at a time (default: one a core, up to 8)"
-    )
-    grade.add_argument("--force", action="store_true", help="run unchanged submissions again too")
-    grade.add_argument("--unconfined", action="store_true", help="run students' code with your own rights")
+    add("--allow-lower", "let a change to the assignment lower scores that were given", action="store_true")
+    add("--jobs", "submissions at a time (default: one a core, up to 8)", type=_positive, metavar="N")
+    add("--force", "run unchanged submissions again too", action="store_true")
+    add("--unconfined", "run students' code with your own rights", action="store_true")
 
-    mark = command(_mark, "mark", "mark a written question for the whole class, in JupyterLab")
-    mark.add_argument("name", metavar="NAME", help="the assignment")
-    mark.add_argument(
-        "--question", metavar="ID", help="its answer cell (default: the first with answers to mark)"
-    )
+    add = command("mark", _mark, "mark a written question for the whole class, in JupyterLab")
+    add("name", "the assignment", metavar="NAME")
+    add("--question", "its answer cell (default: the first with answers to mark)", metavar="ID")
 
-    command(_book, "book", "build the site in book/_build/html")
+    command("book", _book, "build the site in book/_build/html")
     return parser
 
 
 def main() -> None:
     args = _parser().parse_args()
-    # jsonschema's optional check of web addresses. Notebooks do not use it, and it doubles our start-up.
+    # jsonschema's optional check of web addresses. Notebooks do not use it, and it is slow to load.
     sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     try:
         args.run(args)

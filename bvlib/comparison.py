@@ -44,9 +44,8 @@ class Comparison(Sweep):
         """The first's loss less the second's. Luck that they share cancels, so its error is usually small."""
         a, b = self[first], self[second]
         if not (a.spread and b.spread):  # a figure is infinite, or has only the error of its quadrature
-            return Difference(
-                a.total - b.total, 0.0 if a is b else math.hypot(a.stderr.total, b.stderr.total)
-            )
+            stderr = 0.0 if a is b else math.hypot(a.stderr.total, b.stderr.total)
+            return Difference(a.total - b.total, stderr)
         gaps = a.spread - b.spread
         if a.full_fit is None or b.full_fit is None:
             return Difference(a.total - b.total, gaps.stderr())

@@ -1,8 +1,8 @@
 """Real data: one training set to resample, one test set, and no known truth."""
 
-from dataclasses import KW_ONLY, InitVar, dataclass, field
+from dataclasses import KW_ONLY, InitVar, dataclass
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -32,8 +32,8 @@ class Dataset:
     groups: Any = None
     test_groups: Any = None
     sample_weight: InitVar[None] = None
-    _groups: Any = field(init=False)  # the same, numbered from 0
-    _test_groups: Any = field(init=False)
+    _groups: ClassVar[Any]  # the same, numbered from 0; set on each instance, but no field
+    _test_groups: ClassVar[Any]
 
     def __post_init__(self, sample_weight: None) -> None:
         refuse_weights(sample_weight)

@@ -47,14 +47,11 @@ class Diagnosis(Result):
 
     def records(self) -> list[dict[str, Any]]:
         curve = self.learning_curve
-        return [
-            {"more_data": self.more_data, "error": self.error, "error_stderr": float(curve.stderr[FULL])}
-            | {
-                "gap": self.gap,
-                "gap_stderr": float(curve.error(curve.validation[FULL] - curve.training[FULL])),
-            }
-            | {"gain": self.gain, "gain_stderr": self.gain_stderr, "evidence": self.evidence}
-        ]
+        gaps = curve.validation[FULL] - curve.training[FULL]
+        error = {"error": self.error, "error_stderr": float(curve.stderr[FULL])}
+        gap = {"gap": self.gap, "gap_stderr": float(curve.error(gaps))}
+        gain = {"gain": self.gain, "gain_stderr": self.gain_stderr}
+        return [{"more_data": self.more_data, **error, **gap, **gain, "evidence": self.evidence}]
 
     def table(self) -> Table:
         names = {

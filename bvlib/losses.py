@@ -45,9 +45,11 @@ class Loss(ABC):
         return 2 * np.maximum(single - pair, 0)
 
     def most_variance(self, total: np.ndarray, truth: np.ndarray) -> np.ndarray | float:
+        """A cap on that estimate."""
         return np.inf
 
     def is_infinite(self, predictions: np.ndarray, truth: np.ndarray) -> bool:
+        """Does any of these predictions cost an infinite loss?"""
         return False
 
 

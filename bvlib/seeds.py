@@ -16,14 +16,14 @@ from bvlib.results import Decomposition
 
 
 @dataclass(frozen=True)
-class Sources:
+class DataAndSeed:
     data: float  # what is left after averaging over endless seeds
     seed: float  # the variance on one training set
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class VarianceSources(Result, Sources):
-    stderr: Sources
+class VarianceSources(Result, DataAndSeed):
+    stderr: DataAndSeed
     whole: Decomposition  # whose variance is data + seed
 
     def records(self) -> list[dict[str, Any]]:
@@ -73,5 +73,7 @@ def variance_sources(
     (result,) = simulation.results([model], None, [tally])
     result = with_tail(result, model, source) if isinstance(source, Problem) else result
     if np.isinf(result.variance):
-        return VarianceSources(np.inf, own.value, Sources(np.nan, tally.variance_stderr(own)), result)
-    return VarianceSources(data.value, own.value, Sources(*map(tally.variance_stderr, (data, own))), result)
+        return VarianceSources(np.inf, own.value, DataAndSeed(np.nan, tally.variance_stderr(own)), result)
+    return VarianceSources(
+        data.value, own.value, DataAndSeed(*map(tally.variance_stderr, (data, own))), result
+    )

@@ -68,17 +68,15 @@ class Result(ABC):
         """For a record: those attributes, and the same of `stderr`."""
         figures = {}
         for name in names:
-            figures[name], figures[f"{name}_stderr"] = (
-                getattr(self, name),
-                getattr(vars(self)["stderr"], name),
-            )
+            figures[name] = getattr(self, name)
+            figures[f"{name}_stderr"] = getattr(vars(self)["stderr"], name)
         return figures
 
     def with_errors(self, labels: dict[str, str]) -> dict[str, str]:
         """For a table: by its label, each of those figures that the record has."""
         record = self.records()[0]
         return {
-            label: with_error(record[name], record[f"{name}_stderr"])
+            label: with_error(record[name], record[f"{name}_stderr"] or 0)
             for name, label in labels.items()
             if name in record
         }

@@ -114,6 +114,7 @@ def _with_progress(batches: Iterator[np.ndarray], rounds: int) -> Iterator[np.nd
             from tqdm.auto import tqdm
 
             with tqdm(total=rounds, initial=done, unit="round", leave=False) as bar:
-                for batch in batches:
-                    yield batch
-                    bar.update(batch.shape[1])
+                for later in batches:
+                    yield later
+                    bar.update(later.shape[1])
+            return

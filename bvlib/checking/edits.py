@@ -225,7 +225,9 @@ def _variables(function: ast.FunctionDef, counts: set[str]) -> dict[str, bool]:
         if isinstance(node, ast.Assign) and _is_count(node.value):
             found |= {name.id: True for name in ast.walk(node.targets[0]) if isinstance(name, ast.Name)}
         elif isinstance(node, ast.For | ast.comprehension) and called(node.iter) == "range":
-            found |= dict.fromkeys(found.keys() & {ast.unparse(node.target)}, True)
+            counter = ast.unparse(node.target)
+            if counter in found:
+                found[counter] = True
     return found
 
 

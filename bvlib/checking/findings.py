@@ -104,14 +104,9 @@ def closeness(cases: Cases) -> str:
             "Your answer is close, but not as close as the task asks. If you simulate or use a grid, is it too "
             "coarse? Every average needs many points: the one over the training sets, and the one over x."
         )
-    if is_simulated(cases[0][1]):
-        return (
-            "Your answer is close. Does it use all of the `rounds`, and all of the inputs?"
-            if within(0, 1)
-            else ""
-        )
-    return (
-        "Your answer is close. Is a step rounded or simulated, or a divisor out by one?"
-        if within(NEAR, 0)
-        else ""
-    )
+    simulated = is_simulated(cases[0][1])
+    if simulated and within(0, 1):
+        return "Your answer is close. Does it use all of the `rounds`, and all of the inputs?"
+    if not simulated and within(NEAR, 0):
+        return "Your answer is close. Is a step rounded or simulated, or a divisor out by one?"
+    return ""

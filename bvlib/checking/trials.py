@@ -71,10 +71,9 @@ class Trials:
                 start = time.process_time()
                 if not (parts := self.answer(edits, case, share).get("parts")):
                     return frozenset()
+                # Slow on a few rounds: it broadcasts them against themselves, and more would take seconds.
                 if share < 1 and time.process_time() - start > self.patience / 4 + 5 * share * self.seconds:
-                    return (
-                        frozenset()
-                    )  # it broadcasts the rounds against themselves, and more would take seconds
+                    return frozenset()
                 right = frozenset(i for i in right if agrees(parts[i], case["right"][i], share**-0.5))
                 if beyond is not None and not right > beyond:
                     return frozenset()

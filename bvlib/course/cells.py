@@ -6,9 +6,7 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 CHECK_CALL = re.compile(r"""^check\(["'](\w+)["']\)[ \t]*$""", re.MULTILINE)
-EXPERIMENT = (
-    "experiment"  # the id of the cell that students complete, for no points, before the written answer
-)
+EXPERIMENT = "experiment"  # the id of the cell that draws the written answer's curve, for no points
 
 
 def checked_task(cell: NotebookNode) -> str | None:
@@ -28,12 +26,9 @@ def is_written(cell: NotebookNode) -> bool:
 
 def _bound(source: str) -> set[str]:
     """By its text alone, since a student's cell may hold magics or a syntax error."""
-    outside = re.sub(
-        r"(?m)^(def .*)(?:\n(?:[ \t].*)?)*", r"\1\n", source
-    )  # a function's own variables bind nothing
-    bindings = re.findall(
-        r"(?m)^[ \t]*(?:(?:def|class) +(\w+)|(?:from \S+ +)?import (.*)|(\w[\w, ]*)=)", outside
-    )
+    without_bodies = re.sub(r"(?m)^(def .*)(?:\n(?:[ \t].*)?)*", r"\1\n", source)  # their variables are local
+    binding = r"(?m)^[ \t]*(?:(?:def|class) +(\w+)|(?:from \S+ +)?import (.*)|(\w[\w, ]*)=)"
+    bindings = re.findall(binding, without_bodies)
     return set(re.findall(r"\w+", " ".join(map(" ".join, bindings)))) - {"as"}
 
 

@@ -20,6 +20,7 @@ from bvlib.course.storage import digest, library_digest, read_json, write_whole
 from bvlib.course.tasks import ERRORS, Near, Task, Unsuitable, generator, pointer
 
 PRACTICE_SEED = 0
+MOST_DRAWS, MOST_GRADED_DRAWS = 12, 200  # of the inputs; release has shown that suitable ones are not rare
 RUNS = 10  # of each simulated mistake, to learn how widely it lands
 SIMULATION_TIME = 5  # allowances; enough for a scikit-learn fit in each round
 ROUNDING = 2e-4  # relative; enough for float32
@@ -56,10 +57,8 @@ def graded_keys(assignment: Assignment) -> dict[str, Key]:
     if (kept := read_json(path)).get("stamp") != stamp:
         tasks = load_tasks(assignment)
         with threadpool_limits(1):  # the other cores are busy starting sandboxes
-            kept = {
-                "stamp": stamp,
-                "tasks": {task.name: make_key(task, secret, graded=True) for task in tasks},
-            }
+            keys = {task.name: make_key(task, secret, graded=True) for task in tasks}
+        kept = {"stamp": stamp, "tasks": keys}
         write_whole(path, json.dumps(kept))
     return kept["tasks"]
 
@@ -71,7 +70,7 @@ def make_key(task: Task, seed: int, graded: bool = False) -> Key:
     """
     rng = np.random.default_rng([seed, zlib.crc32(task.name.encode())])
     key: Key = {}
-    for draws in range(200 if graded else 12):  # release has shown that suitable inputs are not rare
+    for draws in range(MOST_GRADED_DRAWS if graded else MOST_DRAWS):
         try:
             found = [_case(task, encode(draw(rng)), rng) for draw in task.draws]
             time = task.time or (SIMULATION_TIME if is_simulated(found[0][0]) else 1)
@@ -83,14 +82,15 @@ def make_key(task: Task, seed: int, graded: bool = False) -> Key:
         if missed := [hint for (hint, _), *each in zip(task.mistakes, *caught) if not any(each)]:
             why = f"this known mistake passes, or nearly does: {missed[0]}"
             continue
+        hints = [hint for hint, _ in task.mistakes]
         key = {
             "returns": task.returns,
             "see": pointer(task.see),
             "time": time,
-            "hints": [hint for hint, _ in task.mistakes],
+            "hints": hints,
+            "cases": list(cases),
         }
-        key["cases"] = list(cases)
-        if not admits_a_constant(key) or draws >= 11:
+        if not admits_a_constant(key) or draws >= MOST_DRAWS - 1:
             break
     if not key:
         raise CourseError(f"Task {task.name} is refused: {why}")
@@ -119,9 +119,8 @@ def _case(task: Task, inputs: dict[str, Any], rng: np.random.Generator) -> tuple
         near = part if isinstance(part, Near) else Near(part)
         value = np.asarray(near.value, dtype=float)
         rounding = ROUNDING * (abs(value) + abs(value).mean()) + 1e-6
-        right.append(
-            Near(value, near.tolerance + rounding, pooled=near.pooled and near.pooled + rounding.mean())
-        )
+        pooled = near.pooled + rounding.mean() if near.pooled else None
+        right.append(Near(value, near.tolerance + rounding, pooled=pooled))
     if len(right) != len(task.returns) or not all(np.isfinite(near.tolerance).all() for near in right):
         raise CourseError(f"The reference of {task.name} must return finite {', '.join(task.returns)}.")
     mistakes, caught = [], []
@@ -137,9 +136,8 @@ def _landing(
     task: Task, hint: str, function: Callable[..., Any], inputs: dict[str, Any], rng: np.random.Generator
 ) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """The mean and the standard deviation of each value that a mistake returns."""
-    answers = [
-        ask(function, reseeded(inputs, rng), task.returns) for _ in range(RUNS if "rng" in inputs else 1)
-    ]
+    count = RUNS if "rng" in inputs else 1
+    answers = [ask(function, reseeded(inputs, rng), task.returns) for _ in range(count)]
     if broken := next((answer["text"] for answer in answers if "problem" in answer), None):
         raise CourseError(f"A known mistake of {task.name} must return numbers ({hint}). {broken}")
     runs = [np.array(part) for part in zip(*(answer["parts"] for answer in answers))]

@@ -1,7 +1,6 @@
 """Where things are in a course checkout."""
 
 import filecmp
-import hashlib
 import os
 import secrets
 import sysconfig
@@ -15,7 +14,7 @@ from traitlets.config import Config, PyFileConfigLoader
 
 from bvlib.checking import PRACTICE
 from bvlib.course.errors import CourseError
-from bvlib.course.storage import digest, digest_files, read_json, write_whole
+from bvlib.course.storage import digest, digest_files, digest_sources, is_hidden, read_json, write_whole
 
 
 def activate() -> None:
@@ -101,25 +100,17 @@ class Assignment:
 
     def source_digest(self) -> str:
         """Of all that the student's copy is made from. Files directly in solutions/ are shared."""
-        return digest_files([*self.solution.glob("*.py"), *self.solution.parent.glob("*.py")])
+        return digest_sources([*self.solution.glob("*.py"), *self.solution.parent.glob("*.py")])
 
     def data_files(self) -> list[str]:
         """The paths of what else students are given, within exercises/NAME and solutions/NAME alike."""
-        files = (path.relative_to(self.exercise) for path in self.exercise.rglob("*") if path.is_file())
-        given = (
-            path
-            for path in files
-            if path.suffix not in (".ipynb", ".py") and not any(p[0] == "." for p in path.parts)
-        )
-        return sorted(path.as_posix() for path in given if path.name != PRACTICE)
+        given = (path for path in _data(self.exercise, "**/*") if path.name != PRACTICE)
+        return sorted(path.relative_to(self.exercise).as_posix() for path in given)
 
     def data_digest(self) -> str:
         """Of the data that students are given, and any that the references read."""
-        shared = [path for path in self.solution.iterdir() if path.is_file() and path.name[0] != "."]
-        files = [self.exercise / name for name in self.data_files()] + [
-            p for p in shared if p.suffix not in (".ipynb", ".py")
-        ]
-        return digest([(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in sorted(files)])
+        given = [self.exercise / name for name in self.data_files()]
+        return digest_files([*given, *_data(self.solution, "*")], self.course.root)
 
     def practice(self) -> dict[str, Any]:
         practice = read_json(self.exercise / PRACTICE)
@@ -131,3 +122,8 @@ class Assignment:
         if practice.get("source") != self.source_digest() or edited:
             raise CourseError(f"exercises/{self.name} is older than its solution. Run `bvlib release` first.")
         return practice["tasks"]
+
+
+def _data(folder: Path, pattern: str) -> list[Path]:
+    files = (path for path in folder.glob(pattern) if path.is_file() and not is_hidden(path, folder))
+    return [path for path in files if path.suffix not in (".ipynb", ".py")]

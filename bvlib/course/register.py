@@ -16,16 +16,14 @@ from traitlets.config import Config
 
 from bvlib.course.cells import CHECK_CALL
 from bvlib.course.errors import CourseError
+from bvlib.course.history import present, release_id, remember
 from bvlib.course.layout import Assignment, Course
-from bvlib.course.releases import present, release_id, remember
 
 
 class RegisterCells(SaveCells):
     """nbgrader refuses to add or remove a task once there are submissions. This keeps their marks and does."""
 
-    record = Bool(True, help="Set to False to stamp the notebook with its release, and no more.").tag(
-        config=True
-    )
+    record = Bool(True, config=True, help="Set to False to stamp the notebook with its release, and no more.")
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         nb.metadata["bvlib"] = {"release": release_id(nb)}
@@ -78,14 +76,13 @@ def _rows(cell: Any) -> list[Any]:
     return [*getattr(cell, "grades", ()), *getattr(cell, "comments", ())]
 
 
+def _is_marked(row: Any) -> bool:
+    return row.manual_score is not None if isinstance(row, Grade) else bool(row.manual_comment)
+
+
 def _refuse_to_drop_marks(cells: list[Any]) -> None:
     for cell in cells:
-        marked = [
-            row
-            for row in _rows(cell)
-            if getattr(row, "manual_score", None) is not None or getattr(row, "manual_comment", None)
-        ]
-        if marked:
+        if marked := list(filter(_is_marked, _rows(cell))):
             raise CourseError(
                 f"The cell {cell.name} is gone from {cell.notebook.name}, but has a manual mark or comment for "
                 f"{', '.join(row.student.id for row in marked)}. Put the cell back, or clear those in Formgrader."
@@ -98,13 +95,8 @@ def require_marks_kept(assignment: Assignment, notebook: NotebookNode, db_url: s
     with Gradebook(db_url) as book, suppress(MissingEntry):
         known = book.find_notebook(assignment.name, assignment.name)
         ids, names = {cell.id for cell in notebook.cells}, _task_names(known)
-        _refuse_to_drop_marks(
-            [
-                cell
-                for cell in (*known.grade_cells, *known.solution_cells)
-                if names.get(cell.name, cell.name) not in ids
-            ]
-        )
+        cells = (*known.grade_cells, *known.solution_cells)
+        _refuse_to_drop_marks([cell for cell in cells if names.get(cell.name, cell.name) not in ids])
 
 
 def _create_gradebook(db_url: str) -> None:
@@ -126,9 +118,7 @@ def register(assignment: Assignment, db_url: str) -> None:
     _create_gradebook(db_url)
     with Gradebook(db_url) as book:
         known = book.update_or_create_assignment(assignment.name)
-        recorded = {
-            cell.name: cell.checksum for notebook in known.notebooks for cell in notebook.source_cells
-        }
+        recorded = {cell.name: cell.checksum for each in known.notebooks for cell in each.source_cells}
     marks = [cell.metadata.nbgrader for cell in released.cells if "nbgrader" in cell.metadata]
     if recorded != {mark.grade_id: mark.checksum for mark in marks}:
         where = {"notebook": assignment.name, "assignment": assignment.name, "db_url": db_url}

@@ -22,9 +22,8 @@ class PrepareExercise(NbGraderPreprocessor):
     """Refuse an unsound assignment; write its practice file; make the notebook fit for students."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        assignment = Course.at(self.config.CourseDirectory.root).assignment(
-            resources["nbgrader"]["assignment"]
-        )
+        course = Course.at(self.config.CourseDirectory.root)
+        assignment = course.assignment(resources["nbgrader"]["assignment"])
         keys = tested_keys(assignment, nb, self.config)
         limits = Sandbox(parent=self)
         for cell in nb.cells:

@@ -70,17 +70,12 @@ def repeated(simulation: Callable[[], Any], slack: Callable[..., Any] | None = N
     more = slack(*means) if slack else [0] * len(runs)
     # Two more errors than usual, because 60 runs give the scatter only to a tenth.
     errors = ERRORS + 2
-    return [
-        Near(
-            mean,
-            errors * part.std(axis=0) + room,
-            # A small error that all entries share shows only in their mean.
-            pooled=errors * part.reshape(len(part), -1).mean(axis=1).std() + np.mean(room)
-            if mean.size > 1
-            else None,
-        )
-        for mean, part, room in zip(means, runs, more)
-    ]
+    found = []
+    for mean, part, room in zip(means, runs, more):
+        # A small error that all entries share shows only in their mean.
+        pooled = errors * part.reshape(len(part), -1).mean(axis=1).std() + np.mean(room)
+        found.append(Near(mean, errors * part.std(axis=0) + room, pooled=pooled if mean.size > 1 else None))
+    return found
 
 
 def within(share: float, *values: Any) -> list[Near]:

@@ -12,14 +12,7 @@ from scipy.stats import chi2, norm
 from bvlib.decomposition import decompose
 from bvlib.estimation import variance_estimator_error
 from bvlib.explore.explorer import Control, Explorer
-from bvlib.explore.pieces import (
-    add_columns,
-    curve_of,
-    key,
-    stage_fits,
-    stage_fits_and_parts,
-    summary,
-)
+from bvlib.explore.pieces import add_columns, curve_of, key, stage_fits, stage_fits_and_parts, summary
 from bvlib.plots.pictures import add_board, add_darts, add_fits
 from bvlib.plots.style import BIAS, FONT, LEGEND, NOISE, ORANGE, TOTAL, VARIANCE, WINE, style, tidy
 from bvlib.polynomial import Polynomial
@@ -184,7 +177,6 @@ def ensemble() -> Explorer:
         left, right = figure.subplots(1, 2)
         left.plot(errors, norm.pdf(errors), **style("one member"))
         tidy(left, xlabel="prediction less its mean", ylabel="density", xlim=(-3, 3), ylim=(0, 1.5))
-
         tidy(right, xlabel="members B", ylabel="variance", xscale="log", xlim=(0.9, 110), ylim=(-0.02, 1.05))
         right.set(xticks=(ticks := (1, 3, 10, 30, 100)), xticklabels=ticks)
         floor = {"floor ρ": {"color": NOISE, "linewidth": 1}}

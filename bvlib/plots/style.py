@@ -27,12 +27,7 @@ _BY_FIRST_WORD = {
     "average": (BIAS, "--"),
 }
 LEGEND: dict[str, Any] = {"frameon": False, "fontsize": FONT, "handletextpad": 0.5}
-_OTHERS = [
-    (WINE, "-"),
-    (ORANGE, (0, (6, 2))),
-    ("#56B4E9", (0, (3, 1, 1, 1))),
-    ("#332288", (0, (1, 1))),
-]
+_OTHERS = [(WINE, "-"), (ORANGE, (0, (6, 2))), ("#56B4E9", (0, (3, 1, 1, 1))), ("#332288", (0, (1, 1)))]
 
 
 def styles(labels: Iterable[str]) -> Iterator[dict[str, Any]]:

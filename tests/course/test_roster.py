@@ -14,7 +14,7 @@ from bvlib.course.errors import CourseError
 from bvlib.course.intake.attempt import Owner
 from bvlib.course.intake.download import Clues, sort_out
 from bvlib.course.intake.files import opened
-from bvlib.course.intake.sheet import Sheet
+from bvlib.course.intake.roster import Sheet
 from bvlib.course.layout import Course
 from bvlib.course.reports.record import Record
 from bvlib.course.reports.upload import fill

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from bvlib.course.grading.scoring import EXTRA, RUBRIC, SCORE, Entry, Result, record_of, rubric_of, settle
+from bvlib.course.assessment.outcome import Outcome
+from bvlib.course.grading.scoring import EXTRA, RUBRIC, SCORE, Entry, record_of, rubric_of, settle
 from bvlib.course.intake.attempt import Owner
 
 MAXIMA = {"task": 4, "essay": 6}
@@ -12,7 +13,7 @@ MAXIMA = {"task": 4, "essay": 6}
 
 def result(kind="right", essay="Because.", content="first", **more):
     texts, verdicts = {"task": "return 1", "essay": essay}, {"task": {"kind": kind}}
-    return Result(stamp="run", content=content, verdicts=verdicts, maxima=MAXIMA, texts=texts, **more)
+    return Outcome(stamp="run", content=content, verdicts=verdicts, maxima=MAXIMA, texts=texts, **more)
 
 
 def marked(score, **more):

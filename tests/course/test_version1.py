@@ -12,10 +12,10 @@ import pytest
 from nbgrader.api import Gradebook
 from support import NAME, cell, grade, grades, hand_in, needs_confinement, run, worked
 
-from bvlib.course.grading.work import find_work
+from bvlib.course.assessment.work import find_work
+from bvlib.course.history import release_id, releases
 from bvlib.course.intake.notebook import notebook_of
 from bvlib.course.layout import Course
-from bvlib.course.releases import release_id, releases
 
 pytestmark = needs_confinement
 

@@ -15,6 +15,7 @@ from bvlib.polynomial import OrthogonalFit, Polynomial, interpolation
 from bvlib.problem import quadrature
 
 MOST_PRODUCTS = 1e7
+FEWEST_FOR_KNOTS = 50  # fits, and test points
 
 
 class Polynomials(Fitter):
@@ -31,7 +32,7 @@ class Polynomials(Fitter):
         fit = OrthogonalFit(x, y, max(degrees), self.models[0].lowest)
         new = np.asarray(self.query.X, float)[:, 0]
         reaches_out = np.ptp(np.r_[new, x.min(), x.max()]) > 1.2 * np.ptp(x)
-        if min(len(new), len(x)) < 50 or not np.ptp(new) or reaches_out:
+        if min(len(new), len(x)) < FEWEST_FOR_KNOTS or not np.ptp(new) or reaches_out:
             return fit.predict(new, degrees)[..., None]
         # Many fits at many points, none far out: evaluate at a few knots, and one product gives the rest.
         knots, _ = quadrature((new.min(), new.max()), max(degrees) + 1)
@@ -101,9 +102,8 @@ def _sums_of_products(Z: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Z'Z for each training set."""
     count, width = len(rows), Z.shape[1]
     if width > count or len(Z) > 2 * rows.shape[1] + 1 or Z.size * width > MOST_PRODUCTS:
-        chunks = np.array_split(
-            rows, min(count, 1 + rows.size * width // 200_000)
-        )  # small enough for the cache
+        pieces = min(count, 1 + rows.size * width // 200_000)  # each small enough for the cache
+        chunks = np.array_split(rows, pieces)
         return np.concatenate(
             [(picked := Z.take(chunk, axis=0)).transpose(0, 2, 1) @ picked for chunk in chunks]
         )

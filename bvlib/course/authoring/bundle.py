@@ -5,11 +5,11 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from hashlib import sha256
 from pathlib import Path
 
 from bvlib.course.errors import CourseError
 from bvlib.course.layout import Course
+from bvlib.course.storage import digest_files
 
 CONTENT = ("bvlib/**/*.py", "notebooks/*.ipynb", "exercises/*/*")
 COMMANDS = """On macOS or Linux:
@@ -36,13 +36,11 @@ not touched are updated. If you have worked on one, the new version is put besid
 def bundle(course: Course, target: Path) -> None:
     """A zip of all that a student needs: a wheel, which holds the lessons and exercises, and how to start."""
     # pip skips a wheel whose version it has already, so each content gets a version of its own.
-    files = [path for pattern in CONTENT for path in sorted(course.root.glob(pattern)) if path.is_file()]
-    label = {"BVLIB_LABEL": sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:8]}
+    files = [path for pattern in CONTENT for path in course.root.glob(pattern)]
+    env = os.environ | {"BVLIB_LABEL": digest_files(files, course.root)[:8]}
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
-        built = subprocess.run(
-            command, cwd=course.root, env=os.environ | label, capture_output=True, text=True
-        )
+        built = subprocess.run(command, cwd=course.root, env=env, capture_output=True, text=True)
         if built.returncode:
             raise CourseError(f"The wheel could not be built:\n{built.stderr[-2000:]}")
         wheel = next(Path(folder).glob("*.whl"))

@@ -4,10 +4,7 @@ import glob
 import json
 import shutil
 import tempfile
-import zlib
-from collections.abc import Iterable
 from importlib.metadata import version
-from itertools import filterfalse
 from pathlib import Path
 
 import nbformat
@@ -20,10 +17,10 @@ from nbgrader.coursedir import CourseDirectory
 from bvlib.course.authoring import pairs
 from bvlib.course.authoring.converter import run_converter
 from bvlib.course.errors import CourseError
+from bvlib.course.history import remember
 from bvlib.course.layout import Assignment, Course
 from bvlib.course.register import register, require_marks_kept
-from bvlib.course.releases import remember
-from bvlib.course.storage import digest, library_digest, read_json, write_whole
+from bvlib.course.storage import digest, digest_files, is_hidden, library_digest, read_json, write_whole
 
 RELEASED = "released.json"  # in grading/: the state of each assignment after its last release
 
@@ -35,10 +32,8 @@ def generate(assignment: Assignment, folder: Path) -> None:
     config.CourseDirectory.assignment_id = config.CourseDirectory.notebook_id = assignment.name
     config.RegisterCells.record = False
     config.GenerateAssignment.exporter_class = NotebookExporter
-    converter = GenerateAssignment(
-        CourseDirectory(config=config), config=config, force=True, no_database=True
-    )
-    run_converter(converter)
+    directory = CourseDirectory(config=config)
+    run_converter(GenerateAssignment(directory, config=config, force=True, no_database=True))
     path = folder / assignment.name / assignment.notebook
     write_whole(path, nbformat.writes(nbformat.read(path, 4)) + "\n")
 
@@ -56,7 +51,7 @@ def release(course: Course, names: list[str]) -> list[str]:
         pairs.sync(assignment.solution / f"{assignment.name}.py", course, keep_outputs=True)
     db_url, done = course.config().CourseDirectory.db_url, read_json(course.grading / RELEASED)
     sources = {a.name: _sources(a) for a in assignments}  # now, since one may be saved while we work
-    state = lambda a: [sources[a.name], _contents(course, a.exercise.rglob("*"))]
+    state = lambda a: [sources[a.name], digest_files(a.exercise.rglob("*"), course.root)]
     changed = [assignment for assignment in assignments if done.get(assignment.name) != state(assignment)]
     with tempfile.TemporaryDirectory() as folder:
         for assignment in changed:
@@ -76,23 +71,10 @@ def release(course: Course, names: list[str]) -> list[str]:
 def _sources(assignment: Assignment) -> str:
     """A digest of all that its release is made from."""
     course, folder = assignment.course, assignment.solution
-    is_hidden = lambda path: any(
-        part.startswith((".", "__pycache__")) for part in path.relative_to(folder).parts
-    )
-    files = [
-        course.root / "nbgrader_config.py",
-        *folder.parent.glob("*"),
-        *filterfalse(is_hidden, folder.rglob("*")),
-    ]
+    own = [path for path in folder.rglob("*") if not is_hidden(path, folder)]
+    files = [course.root / "nbgrader_config.py", *folder.parent.glob("*"), *own]
     libraries = [version(name) for name in ("numpy", "scipy", "scikit-learn", "nbgrader")]
-    return digest(_contents(course, files), library_digest(), libraries)
-
-
-def _contents(course: Course, paths: Iterable[Path]) -> str:
-    files = sorted(filter(Path.is_file, paths))
-    return digest(
-        [(path.relative_to(course.root).as_posix(), zlib.crc32(path.read_bytes())) for path in files]
-    )
+    return digest(digest_files(files, course.root), library_digest(), libraries)
 
 
 def _set_aside(assignment: Assignment, fresh: Path) -> None:
@@ -101,9 +83,7 @@ def _set_aside(assignment: Assignment, fresh: Path) -> None:
         name = path.relative_to(assignment.exercise)
         cells = nbformat.read(path, 4).cells if name == Path(assignment.notebook) else []
         answers = [cell for cell in cells if utils.is_solution(cell)]
-        worked = any(
-            cell.metadata.nbgrader.get("checksum") != utils.compute_checksum(cell) for cell in answers
-        )
+        worked = any(c.metadata.nbgrader.get("checksum") != utils.compute_checksum(c) for c in answers)
         if cells and not worked:  # students have it, and it may be from before releases were remembered
             remember(assignment, NotebookNode(cells=cells))
         if worked or not (fresh / name).exists():

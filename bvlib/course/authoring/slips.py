@@ -97,7 +97,7 @@ def changes_result(trials: Trials, slip: list[Edit], cases: list[dict[str, Any]]
             fresh = {"inputs": reseeded(case["inputs"], rng)}
             rights.append(trials.answer([], fresh).get("parts", []))
             slips.append(trials.answer(slip, fresh).get("parts", []))
-            if not slips[-1]:
+            if not (rights[-1] and slips[-1]):
                 return True
             if len(rights) == 1 and all(map(_is_much_the_same, rights[0], slips[0])):
                 break
@@ -110,9 +110,9 @@ def _is_much_the_same(right: Any, slipped: Any) -> bool:
     return agrees(slipped, {"value": right, "tolerance": MATTERS / 10 * np.abs(right)})
 
 
-def _differ(*runs: tuple[Any, ...]) -> bool:
+def _differ(rights: tuple[Any, ...], slips: tuple[Any, ...]) -> bool:
     """One returned value, in each run of the right answer and of the slipped one."""
-    right, slipped = (np.array([np.squeeze(value) for value in side]) for side in runs)
+    right, slipped = (np.array([np.squeeze(value) for value in side]) for side in (rights, slips))
     if right.shape != slipped.shape:
         return True
     gaps = slipped - right

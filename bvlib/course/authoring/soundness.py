@@ -16,10 +16,10 @@ from bvlib.checking.edits import resampling
 from bvlib.checking.program import Program
 from bvlib.checking.tolerance import Key, is_simulated
 from bvlib.checking.verdict import judge
+from bvlib.course.assessment.examine import examine
 from bvlib.course.authoring.slips import accepted_slip, defined
 from bvlib.course.cells import checked_task, needed
 from bvlib.course.errors import CourseError
-from bvlib.course.grading.examine import examine
 from bvlib.course.keys import PRACTICE_SEED, admits_a_constant, load_tasks, make_key
 from bvlib.course.layout import Assignment
 from bvlib.course.sandbox.confine import obstacle
@@ -54,16 +54,14 @@ def _test_notebook(assignment: Assignment, nb: NotebookNode, keys: dict[str, Key
     for cell in blank.cells:
         if cell.cell_type == "code" and not checked_task(cell) and utils.is_grade(cell):
             raise CourseError(f"{assignment.name}: the graded cell {cell.id} must be one call to check.")
-    answers = {
-        name for name in keys if any(f"def {name}(" in c.source and utils.is_solution(c) for c in blank.cells)
-    }
-    if exposed := sorted(set(keys) - answers):
+    answers = "\n".join(cell.source for cell in blank.cells if utils.is_solution(cell))
+    if exposed := sorted(name for name in keys if f"def {name}(" not in answers):
         raise CourseError(
             f"{assignment.name}: {exposed[0]} must be defined in a cell marked as a solution, with "
             "its `def` line above ### BEGIN SOLUTION."
         )
     with Sandbox(config=config, confined=not obstacle()) as sandbox:
-        verdicts = examine(deepcopy(nb), keys, None, sandbox, assignment.solution)
+        verdicts, _ = examine(deepcopy(nb), keys, None, sandbox, assignment.solution)
     for name, verdict in verdicts.items():
         if not verdict.passed:
             raise CourseError(f"Task {name} is refused: the solution notebook fails it. {verdict.text}")
@@ -92,9 +90,8 @@ def _test_slips(
         for name, key in keys.items():
             if admits_a_constant(key):
                 raise CourseError(f"Task {name} is refused: a constant would pass. Let its inputs vary more.")
-            others = (
-                make_key(tasks[name], PRACTICE_SEED + 1, graded=True)["cases"] if key["time"] == 1 else []
-            )
+            is_quick = key["time"] == 1
+            others = make_key(tasks[name], PRACTICE_SEED + 1, graded=True)["cases"] if is_quick else []
             function = defined(needed(code, {name})).get(name)
             key["fresh"] = is_simulated(key["cases"][0]) and not resampling(Program(function))
             if slip := accepted_slip(function, key, others):

@@ -16,7 +16,7 @@ from bvlib.checking import PRACTICE
 from bvlib.course.book.runtime import lock_entry
 from bvlib.course.errors import CourseError
 from bvlib.course.layout import Course
-from bvlib.course.storage import PACKAGE, digest, library_digest, write_whole
+from bvlib.course.storage import PACKAGE, digest, digest_files, library_digest, write_whole
 
 IN_THE_BROWSER = ("bvlib.checking", "bvlib.experiment")  # with numpy and the standard library
 HOW = (
@@ -56,9 +56,8 @@ def runs_in_a_browser(folder: Path) -> bool:
     """Of a folder in exercises/: do its notebook and its checks need numpy alone?"""
     cells = nbformat.read(folder / f"{folder.name}.ipynb", 4).cells
     code = [cell.source for cell in cells if cell.cell_type == "code"]
-    code.append(
-        (folder / PRACTICE).read_text("utf-8").replace("\\n", "\n").replace('"', "\n")
-    )  # inputs may be code
+    inputs = (folder / PRACTICE).read_text("utf-8")  # some are code, in JSON's strings
+    code.append(inputs.replace("\\n", "\n").replace('"', "\n"))
     imported = re.findall(r"(?m)^\s*(?:import|from) +([\w.]+)", "\n".join(code))
     return all(
         name in IN_THE_BROWSER or name.partition(".")[0] in (*sys.stdlib_module_names, "numpy")
@@ -75,7 +74,7 @@ def lite(course: Course, runtime: Path, cache: Path) -> Path:
     """The built app. It is built again only if something in it has changed."""
     folders = [path.parent for path in sorted(course.root.glob(f"exercises/*/{PRACTICE}"))]
     files = [path for folder in filter(runs_in_a_browser, folders) for path in sorted(folder.glob("[!.]*.*"))]
-    contents = [(path.name, path.read_bytes().hex()) for path in files]
+    contents = digest_files(files, course.root)
     site = cache / digest(contents, library_digest(), runtime.name, version("jupyterlite-core"))
     if not site.exists():
         shutil.rmtree(cache, ignore_errors=True)
@@ -103,10 +102,8 @@ def _lay_out(work: Path, files: list[Path], runtime: Path) -> None:
         "exposeAppInBrowser": True,
         "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel},
     }
-    write_whole(
-        work / "jupyter-lite.json",
-        json.dumps({"jupyter-lite-schema-version": 0, "jupyter-config-data": options}),
-    )
+    config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": options}
+    write_whole(work / "jupyter-lite.json", json.dumps(config))
     write_whole(work / "overrides.json", json.dumps(SETTINGS))
 
 
@@ -120,19 +117,13 @@ def _notebook(path: Path) -> str:
 
 def _checker(folder: Path, practice: list[Path]) -> Path:
     """A wheel of the checker and its practice files. A student's saved notebook then meets the newest of both."""
-    files = {
-        f"bvlib/{path.relative_to(PACKAGE).as_posix()}": path.read_text("utf-8")
-        for path in (*PACKAGE.glob("checking/*.py"), PACKAGE / "experiment.py")
-    }
-    files |= {
-        f"bvlib/materials/exercises/{path.parent.name}/{PRACTICE}": path.read_text("utf-8")
-        for path in practice
-    }
+    code = [*PACKAGE.glob("checking/*.py"), PACKAGE / "experiment.py"]
+    places = {path: path.relative_to(PACKAGE).as_posix() for path in code}
+    places |= {path: f"materials/exercises/{path.parent.name}/{PRACTICE}" for path in practice}
+    files = {f"bvlib/{place}": path.read_text("utf-8") for path, place in places.items()}
     name = f"bvlib-0+{digest(files)[:8]}"
-    files |= {
-        "bvlib/__init__.py": NO_LIBRARY,
-        f"{name}.dist-info/METADATA": "Metadata-Version: 2.1\nName: bvlib\nVersion: 0\n",
-    }
+    files["bvlib/__init__.py"] = NO_LIBRARY
+    files[f"{name}.dist-info/METADATA"] = "Metadata-Version: 2.1\nName: bvlib\nVersion: 0\n"
     with zipfile.ZipFile(wheel := folder / f"{name}-py3-none-any.whl", "w", zipfile.ZIP_DEFLATED) as archive:
         for member, text in files.items():
             archive.writestr(member, text)
@@ -142,15 +133,8 @@ def _checker(folder: Path, practice: list[Path]) -> Path:
 def _build(work: Path) -> None:
     # Of this environment's JupyterLab extensions, only the kernel belongs there.
     kernel = Path(sys.prefix, "share/jupyter/labextensions/@jupyterlite/pyodide-kernel-extension")
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlite_core",
-        "build",
-        "--output-dir=site",
-        "--apps=notebooks",
-        "--apps=tree",
-    ]
+    command = [sys.executable, "-m", "jupyterlite_core", "build", "--output-dir=site"]
+    command += ["--apps=notebooks", "--apps=tree"]
     command += ["--no-sourcemaps", "--no-unused-shared-packages", "--ignore-sys-prefix"]
     command += [f"--LiteBuildConfig.federated_extensions={kernel}"]
     built = subprocess.run(command, cwd=work, capture_output=True, text=True)

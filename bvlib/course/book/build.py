@@ -17,11 +17,11 @@ from bvlib.course.errors import CourseError
 from bvlib.course.layout import Course
 from bvlib.course.storage import write_whole
 
+NEEDED = ("jupyter_book", "sphinx-mathjax-offline", "sphinx_revealjs", "jupyterlite_core")
+
 
 def build(course: Course) -> Path:
-    if not all(
-        map(find_spec, ("jupyter_book", "sphinx-mathjax-offline", "sphinx_revealjs", "jupyterlite_core"))
-    ):
+    if not all(map(find_spec, NEEDED)):
         raise CourseError('The book needs more packages. In the checkout, run: pip install -e ".[book]"')
     target = course.root / "book" / "_build"
     lessons = run_lessons(sorted(course.root.glob("notebooks/*.py")), target / "lessons")
@@ -62,9 +62,7 @@ def _mirror(files: Files, folder: Path) -> None:
 def _sphinx(command: list[str], folder: Path) -> str:
     """Build with warnings as errors. Returns what went wrong, if anything."""
     command = [sys.executable, *command, "-W", "--keep-going", "-q"]
-    built = subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, env=os.environ | {"NO_COLOR": "1"}
-    )
-    return (
-        (built.stderr.split("Traceback (most")[0] or built.stderr or built.stdout) if built.returncode else ""
-    )
+    env = os.environ | {"NO_COLOR": "1"}
+    built = subprocess.run(command, cwd=folder, capture_output=True, text=True, env=env)
+    warnings = built.stderr.split("Traceback (most")[0]
+    return (warnings or built.stderr or built.stdout) if built.returncode else ""

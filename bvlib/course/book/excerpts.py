@@ -1,6 +1,6 @@
 """Pages and slides quote the lessons as they ran, so that no figure, formula or table is kept twice.
 
-A page is a Jinja template with the methods of `Excerpts`, as in {{ figure(3, "The sweep") }}.
+A page is a Jinja template with the public names of `Excerpts`, as in {{ figure(3, "The sweep") }}.
 """
 
 import base64
@@ -41,9 +41,12 @@ class Excerpts:
         self.pictures: dict[str, bytes] = {}
         self.sections: dict[tuple[int | str, str], list[NotebookNode]] = defaultdict(list)
         self.titles: dict[str, str] = {}
+        self.credits: list[str] = []
         for name, folder in lessons.items():
             cells, heading = nbformat.read(folder / "lesson.ipynb", 4).cells, ""
-            self.titles[name] = cells[0].source.splitlines()[0].removeprefix("# ")
+            title = self.titles[name] = cells[0].source.splitlines()[0].removeprefix("# ")
+            for line in re.findall(r"\*\*Sources?\.\*\* (.*)", "\n".join(cell.source for cell in cells)):
+                self.credits.append(f"[{title}](notebooks/{name}.ipynb)\n: {line}")
             for cell in cells:
                 if cell.cell_type == "markdown" and cell.source.startswith("## "):
                     heading = cell.source.splitlines()[0].removeprefix("## ").removesuffix(OPTIONAL)
@@ -57,20 +60,14 @@ class Excerpts:
         return found[n - 1]
 
     def _prose(self, pattern: str, what: str, lesson: int, section: str, n: int) -> str:
-        text = "\n\n".join(
-            cell.source for cell in self.sections[lesson, section] if cell.cell_type == "markdown"
-        )
+        cells = self.sections[lesson, section]
+        text = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
         return self._nth(re.findall(pattern, text + "\n", re.MULTILINE), what, lesson, section, n)
 
     def _output(self, kind: str, lesson: int, section: str, n: int) -> tuple[NotebookNode, str]:
-        outputs = [
-            (cell, out.get("data", {}))
-            for cell in self.sections[lesson, section]
-            for out in cell.get("outputs", [])
-        ]
-        return self._nth(
-            [(cell, data[kind]) for cell, data in outputs if kind in data], kind, lesson, section, n
-        )
+        outputs = [(cell, out) for cell in self.sections[lesson, section] for out in cell.get("outputs", [])]
+        found = [(cell, out.data[kind]) for cell, out in outputs if kind in out.get("data", {})]
+        return self._nth(found, kind, lesson, section, n)
 
     def figure(self, lesson: int, section: str, n: int = 1) -> str:
         cell, data = self._output("image/png", lesson, section, n)
@@ -96,19 +93,7 @@ class Excerpts:
 
     def sources(self) -> str:
         """What each lesson credits."""
-        entries = []
-        for name, title in self.titles.items():
-            text = "\n".join(
-                c.source
-                for (number, _), cells in self.sections.items()
-                if number == _number(name)
-                for c in cells
-            )
-            entries += [
-                f"[{title}](notebooks/{name}.ipynb)\n: {line}"
-                for line in re.findall(r"\*\*Sources?\.\*\* (.*)", text)
-            ]
-        return "\n\n".join(entries)
+        return "\n\n".join(self.credits)
 
 
 def quoting(pages: Iterable[Path], lessons: dict[str, Path], **values: Any) -> Files:

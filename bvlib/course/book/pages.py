@@ -22,13 +22,8 @@ def sources(course: Course, lessons: dict[str, Path], with_browser: bool) -> Fil
     book = course.root / "book"
     for path in (book / "_config.yml", *book.glob("_static/*")):
         yield path.relative_to(book).as_posix(), path.read_bytes()
-    yield from quoting(
-        [book / "_toc.yml", *book.glob("*.md")],
-        lessons,
-        assignments=_in_order(course),
-        commands=COMMANDS,
-        with_browser=with_browser,
-    )
+    values = {"assignments": _in_order(course), "commands": COMMANDS, "with_browser": with_browser}
+    yield from quoting([book / "_toc.yml", *book.glob("*.md")], lessons, **values)
     for path in course.root.glob("docs/*.*"):
         yield f"docs/{path.name}", path.read_bytes()
     for name, folder in lessons.items():

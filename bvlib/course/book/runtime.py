@@ -77,10 +77,8 @@ def _fetch_wheels(folder: Path) -> None:
         wanted += {each.replace("_", "-") for each in listed[name]["depends"]} - set(wanted)
     versions = {name: listed[name]["version"] for name in wanted} | PINNED
     pins = [f"{name}=={version}" for name, version in versions.items()]
-    _fetch(
-        [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", *PLATFORM, *pins],
-        folder,
-    )
+    download = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
+    _fetch([*download, *PLATFORM, *pins], folder)
     wheels = {path.name.split("-")[0].replace("_", "-").lower(): path for path in folder.glob("*.whl")}
     lock["packages"] = {
         name: lock_entry(wheel, listed.get(name, {}).get("depends", [])) for name, wheel in wheels.items()

@@ -1,1 +1,1 @@
-"""From attempts, keys and marks to scores."""
+"""From outcomes, marks and due dates to scores in the gradebook, for `bvlib grade` and for nbgrader."""

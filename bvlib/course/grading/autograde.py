@@ -14,9 +14,9 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets.config import Config
 
+from bvlib.course.assessment.outcome import Outcome
 from bvlib.course.errors import CourseError
 from bvlib.course.grading.grader import Grader
-from bvlib.course.grading.scoring import Result
 from bvlib.course.layout import Course
 from bvlib.course.sandbox.supervisor import Sandbox
 
@@ -52,10 +52,10 @@ class RunAndJudge(NbGraderPreprocessor):
         student = resources["nbgrader"]["student"]
         with grader_for(self.config, resources["nbgrader"]["assignment"], [student]) as grader:
             sandbox = _warm_sandbox(json.dumps(Sandbox.settings(self.config)))
-            found = grader.assessor.assess(grader.ledger.attempts[student], sandbox, Result())
+            found = grader.assessor.assess(grader.ledger.attempts[student], sandbox, Outcome())
             grader.store(student, found)
         if not found.notebook:
-            raise CourseError(found.result.cause)
+            raise CourseError(found.outcome.cause)
         return nbformat.from_dict(found.notebook), resources
 
 

@@ -16,10 +16,8 @@ def grade(assignment: Assignment, options: Options) -> str:
     folder = (options.out or course.grading).resolve() / assignment.name
     if options.unconfined:
         config.Sandbox.confined = False
-    config.Sandbox.hidden = [
-        *Sandbox(config=config).hidden,
-        *(str(p) for p in (options.source, options.roster, folder) if p),
-    ]
+    private = [str(path) for path in (options.source, options.roster, folder) if path]
+    config.Sandbox.hidden = [*Sandbox(config=config).hidden, *private]
     if options.source and folder.is_relative_to(options.source.resolve()):
         raise CourseError(f"The results would go to {folder}, among the submissions. Choose another --out.")
     try:

@@ -6,7 +6,7 @@ from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 
 from bvlib.course.grading.autograde import grader_for
-from bvlib.course.reports.feedback import feedback_page
+from bvlib.course.reports.returns import feedback_page
 
 
 class FeedbackExporter(Exporter):

@@ -10,16 +10,8 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import Column, MetaData, String, Table, Text, bindparam, insert, select, update
 
-from bvlib.course.grading.scoring import (
-    COMMENT,
-    EXTRA,
-    RUBRIC,
-    SCORE,
-    Entry,
-    Result,
-    automatic_points,
-    earlier_marks,
-)
+from bvlib.course.assessment.outcome import Outcome
+from bvlib.course.grading.scoring import COMMENT, EXTRA, RUBRIC, SCORE, Entry, automatic_points, earlier_marks
 
 ENTRIES = Table(
     "bvlib_entry",
@@ -28,13 +20,14 @@ ENTRIES = Table(
     Column("student", String(128), primary_key=True),
     Column("entry", Text),
 )
+OUTCOME = "result"  # its key in a stored entry, so it must not change
 STUDENTS, SUBMISSIONS, NOTEBOOKS, GRADES, COMMENTS = (
     kind.__table__
     for kind in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook, api.Grade, api.Comment)
 )
 
 
-class Book:
+class GradebookView:
     def __init__(self, name: str, db_url: str) -> None:
         with api.Gradebook(db_url) as book:
             notebook = book.find_notebook(name, name)
@@ -66,9 +59,8 @@ class Book:
         return " ".join(filter(None, (row.get("first_name"), row.get("last_name"))))
 
     def automatic_scores(self, student: str) -> dict[str, float | None]:
-        return {
-            name: row["auto_score"] for name, row in self._by_cell(GRADES, self._notebook_of(student)).items()
-        }
+        rows = self._by_cell(GRADES, self._notebook_of(student))
+        return {name: row["auto_score"] for name, row in rows.items()}
 
     def entry(self, student: str) -> Entry:
         own = json.loads(self._row(ENTRIES, assignment=self.name, student=student).get("entry", "{}"))
@@ -81,14 +73,15 @@ class Book:
             if row[kind] not in (None, "")
         }
         marks |= {(name, RUBRIC): value for name, value in (own.get("marks") or {}).items()}
-        return Entry(**own | {"result": Result(**own.get("result", {})), "marks": marks})
+        outcome = Outcome(**own.pop(OUTCOME, {}))
+        return Entry(outcome, **own | {"marks": marks})
 
     def save(self, student: str, old: Entry, new: Entry, maxima: dict[str, float], **submitted: Any) -> None:
         """`submitted` may give its `timestamp` and its late `penalty`."""
-        rubrics = {name: value for (name, kind), value in new.marks.items() if kind == RUBRIC}
-        own = vars(new) | {"result": vars(new.result), "marks": rubrics}  # the rest are in nbgrader's rows
+        own = vars(new) | {"marks": new.given(RUBRIC)}  # the rest are in nbgrader's rows
+        own[OUTCOME] = vars(own.pop("outcome"))
         self._put(ENTRIES, {"assignment": self.name, "student": student}, entry=json.dumps(own))
-        if new.result.stamp or self.submission(student):
+        if new.outcome.stamp or self.submission(student):
             self._save_for_nbgrader(student, old, new, maxima, submitted)
         self._db.commit()
 
@@ -97,12 +90,11 @@ class Book:
     ) -> None:
         self._put(STUDENTS, {"id": student})
         time = {"timestamp": submitted["timestamp"]} if "timestamp" in submitted else {}
-        submission = self._put(
-            SUBMISSIONS, {"assignment_id": self._assignment, "student_id": student}, **time
-        )
+        where = {"assignment_id": self._assignment, "student_id": student}
+        submission = self._put(SUBMISSIONS, where, **time)
         where = {"assignment_id": submission, "notebook_id": self._notebook}
         notebook = self._put(NOTEBOOKS, where, late_submission_penalty=submitted.get("penalty") or None)
-        points, earlier = automatic_points(new, maxima), earlier_marks(new)
+        points = automatic_points(new, maxima)
         for table, cells in self._cells.items():
             rows = self._by_cell(table, notebook)
             for name, cell in cells.items():
@@ -110,11 +102,8 @@ class Book:
                 if table is GRADES:
                     unmarked = points.get(name) is None and (name, SCORE) not in new.marks
                     values = {"auto_score": points.get(name), "needs_manual_grade": unmarked}
-                else:  # Formgrader shows this in the empty comment box
-                    said = (
-                        f"Marked {earlier[name]['value']:g} before it changed." if name in earlier else None
-                    )
-                    values = {"auto_comment": said or ("No response." if name in new.result.blank else None)}
+                else:
+                    values = {"auto_comment": _in_the_empty_box(new, name)}
                 # Only marks that we moved, for someone may be entering others in Formgrader right now.
                 for kind in {SCORE, EXTRA, COMMENT} & set(table.c.keys()):
                     if old.marks.get((name, kind)) != new.marks.get((name, kind)):
@@ -128,13 +117,10 @@ class Book:
     def _by_cell(self, table: Table, notebook: str) -> dict[str, dict[str, Any]]:
         names = {cell: name for name, cell in self._cells[table].items()}
         if table not in self._queries:  # naming the cells lets the database use its index
-            self._queries[table] = select(table).where(
-                table.c.cell_id.in_(names), table.c.notebook_id == bindparam("of")
-            )
-        return {
-            names[row.cell_id]: row._asdict()
-            for row in self._db.execute(self._queries[table], {"of": notebook})
-        }
+            wanted = table.c.cell_id.in_(names), table.c.notebook_id == bindparam("of")
+            self._queries[table] = select(table).where(*wanted)
+        rows = self._db.execute(self._queries[table], {"of": notebook})
+        return {names[row.cell_id]: row._asdict() for row in rows}
 
     def _row(self, table: Table, **where: str) -> dict[str, Any]:
         if table not in self._queries:
@@ -152,3 +138,10 @@ class Book:
         if changed := {name: value for name, value in values.items() if row[name] != value}:
             self._db.execute(update(table).filter_by(**where), changed)
         return row.get("id", "")
+
+
+def _in_the_empty_box(entry: Entry, cell: str) -> str | None:
+    """What Formgrader shows until a comment is typed."""
+    if earlier := earlier_marks(entry).get(cell):
+        return f"Marked {earlier['value']:g} before it changed."
+    return "No response." if cell in entry.outcome.blank else None

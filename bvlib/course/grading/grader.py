@@ -12,10 +12,12 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
-from bvlib.course.grading import choice
-from bvlib.course.grading.assessor import Assessment, Assessor
-from bvlib.course.grading.gradebook import Book
-from bvlib.course.grading.scoring import Entry, Result, record_of, settle
+from bvlib.course.assessment import choice
+from bvlib.course.assessment.assessor import Assessment, Assessor
+from bvlib.course.assessment.outcome import Outcome
+from bvlib.course.assessment.shown import printed
+from bvlib.course.grading.gradebook import GradebookView
+from bvlib.course.grading.scoring import Entry, Marks, record_of, settle
 from bvlib.course.grading.version1 import entry_from_version1
 from bvlib.course.intake import submitted
 from bvlib.course.intake.attempt import utc
@@ -37,32 +39,35 @@ class Grader:
 
     def __enter__(self) -> "Grader":
         register(self.assignment, self.config.CourseDirectory.db_url)
-        self.book = Book(self.assignment.name, self.config.CourseDirectory.db_url)
+        self.gradebook = GradebookView(self.assignment.name, self.config.CourseDirectory.db_url)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.book.close()
+        self.gradebook.close()
 
     def catch_up(self, students: list[str]) -> None:
         """Take in what has come for these students by way of nbgrader, or was left by version 1."""
         submitted.adopt(self.assignment, self.ledger, students)
-        for student in sorted(set(students) - set(self.book.students())):
-            if self.book.submission(student):
-                entry = entry_from_version1(self.assessor, self.book, student, self.ledger.attempts[student])
-                self.book.save(student, entry, entry, self.maxima)
+        for student in sorted(set(students) - set(self.gradebook.students())):
+            if self.gradebook.submission(student):
+                entry = entry_from_version1(
+                    self.assessor, self.gradebook, student, self.ledger.attempts[student]
+                )
+                self.gradebook.save(student, entry, entry, self.maxima)
 
-    def reusable(self, student: str, allow_lower: bool = False) -> Result:
-        """Their result, unless something outside it calls for another run."""
-        entry = self.book.entry(student)
-        result, path = entry.result, self.assignment.folder("autograded", student) / self.assignment.notebook
-        shown = not result.stamp or (path.exists() and result.stamp.encode() in path.read_bytes())
-        lowered = allow_lower and any(map(entry.kept, result.verdicts))
-        return result if shown and not lowered and not any(map(find_spec, result.packages)) else Result()
+    def reusable(self, student: str, allow_lower: bool = False) -> Outcome:
+        """Their outcome, unless something outside it calls for another run."""
+        entry = self.gradebook.entry(student)
+        outcome = entry.outcome
+        path = self.assignment.folder("autograded", student) / self.assignment.notebook
+        shown = not outcome.stamp or (path.exists() and outcome.stamp.encode() in path.read_bytes())
+        lowered = allow_lower and any(map(entry.kept, outcome.verdicts))
+        return outcome if shown and not lowered and not any(map(find_spec, outcome.packages)) else Outcome()
 
-    def is_current(self, student: str, result: Result) -> bool:
+    def is_current(self, student: str, outcome: Outcome) -> bool:
         attempts = self.ledger.attempts[student]
         staged = self.assignment.folder("submitted", student).exists()
-        return result.inputs == self.assessor.inputs(attempts) and staged == bool(attempts)
+        return outcome.inputs == self.assessor.inputs(attempts) and staged == bool(attempts)
 
     def store(self, student: str, found: Assessment, allow_lower: bool = False) -> None:
         """In this order, Formgrader never shows one text while the gradebook holds the marks for another."""
@@ -70,11 +75,11 @@ class Grader:
         folder = self.assignment.folder("autograded", student)
         if found.notebook:
             (folder / self.assignment.notebook).unlink(missing_ok=True)
-        elif not found.result.stamp:
+        elif not found.outcome.stamp:
             shutil.rmtree(folder, ignore_errors=True)
         timestamp = datetime.fromisoformat(utc(shown.timestamp)) if shown and shown.timestamp else None
-        entry, _ = self._save(student, found.result, allow_lower, timestamp=timestamp)
-        if shown and found.result.stamp:
+        entry, _ = self._save(student, found.outcome, allow_lower, timestamp=timestamp)
+        if shown and found.outcome.stamp:
             for name, data in submitted.exchange_notes(shown).items():
                 write_whole(folder / name, data)
         if found.notebook:
@@ -86,7 +91,7 @@ class Grader:
         _, record = self._save(student, None, allow_lower)
         owner = record.owner
         is_in_full = owner.system in FULL_NAMES and owner.name not in BLIND
-        record.name = self.book.full_name(student) or (owner.name if is_in_full else "")
+        record.name = self.gradebook.full_name(student) or (owner.name if is_in_full else "")
         if record.status == "missing" and (attempts := self.ledger.attempts[student]):
             reading, _ = choice.standing(list(map(self.assessor.read, attempts)))
             if reading.worth:
@@ -104,27 +109,26 @@ class Grader:
     def _save(
         self,
         student: str,
-        result: Result | None,
+        outcome: Outcome | None,
         allow_lower: bool,
-        given: dict[tuple[str, str], Any] | None = None,
+        given: Marks | None = None,
         **submission: Any,
     ) -> tuple[Entry, Record]:
-        old = self.book.entry(student)
+        old = self.gradebook.entry(student)
         marks = {key: value for key, value in (old.marks | (given or {})).items() if value not in (None, "")}
-        new = settle(replace(old, marks=marks), result or old.result, self.maxima, allow_lower)
-        late = self._seconds_late(student, new.result.handed_in)
-        record = record_of(
-            self.ledger.owner(student), new, self.maxima, lambda score: self._penalty(student, score, late)
-        )
+        new = settle(replace(old, marks=marks), outcome or old.outcome, self.maxima, allow_lower)
+        late = self._seconds_late(student, new.outcome.handed_in)
+        penalty = lambda score: self._penalty(student, score, late)
+        record = record_of(self.ledger.owner(student), new, self.maxima, penalty)
         record.late |= late > 0
-        if result or new.result != Result():
-            self.book.save(student, old, new, self.maxima, penalty=record.penalty, **submission)
+        if outcome or new.outcome != Outcome():
+            self.gradebook.save(student, old, new, self.maxima, penalty=record.penalty, **submission)
         return new, record
 
     def _seconds_late(self, student: str, handed_in: str) -> float:
-        if not handed_in or not self.book.due:
+        if not handed_in or not self.gradebook.due:
             return 0
-        due = self.book.due + (self.book.submission(student).get("extension") or timedelta())
+        due = self.gradebook.due + (self.gradebook.submission(student).get("extension") or timedelta())
         return max(0, (datetime.fromisoformat(handed_in) - due).total_seconds())
 
     @cached_property
@@ -139,6 +143,6 @@ class Grader:
 def _show_kept_points(notebook: NotebookNode, entry: Entry) -> None:
     """nbgrader reads an error under a check as no points."""
     for cell in notebook.cells:
-        if cell.id in entry.result.verdicts and entry.kept(cell.id):
+        if cell.id in entry.outcome.verdicts and entry.kept(cell.id):
             text = f"{cell.outputs[0].evalue}\nThis code passed an earlier check, so it keeps its points.\n"
-            cell.outputs = [NotebookNode(output_type="stream", name="stdout", text=text)]
+            cell.outputs = [printed(text)]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from bvlib.course.assessment.outcome import Outcome
 from bvlib.course.intake.attempt import Owner
 from bvlib.course.reports.record import Record
 
@@ -12,77 +13,57 @@ SCORE, EXTRA, COMMENT = "manual_score", "extra_credit", "manual_comment"
 RUBRIC = "rubric"  # ours: a score, and the `lines` (points, text, earned) that it came from
 
 
-@dataclass(frozen=True)
-class Result:
-    """What follows from a student's attempts and the assignment. It can always be made again."""
-
-    inputs: str = ""  # a digest of those two
-    stamp: str = ""  # a digest of what was run; empty if nothing could be
-    attempt: str = ""
-    content: str = ""  # a digest of the notebook that was graded
-    origin: str = ""
-    handed_in: str = ""  # in UTC
-    late: bool = False
-    cause: str = ""  # why nothing could be graded
-    notes: list[str] = field(default_factory=list)  # on the choice among attempts
-    findings: list[str] = field(default_factory=list)  # on the notebook that was chosen
-    repairs: list[str] = field(default_factory=list)
-    limits: list[str] = field(default_factory=list)
-    packages: list[str] = field(default_factory=list)  # that it imports, and that are not installed
-    verdicts: dict[str, dict[str, str]] = field(default_factory=dict)
-    maxima: dict[str, float] = field(default_factory=dict)
-    texts: dict[str, str] = field(default_factory=dict)  # see rebuild.marked_texts
-    blank: list[str] = field(default_factory=list)  # answer cells that are as released
-    unseen: list[str] = field(default_factory=list)  # unanswered questions that their release lacked
-
-    def passed(self, task: str) -> bool:
-        return self.verdicts.get(task, {}).get("kind") == "right"
+Marks = dict[tuple[str, str], Any]  # by cell and kind
+Held = list[dict[str, Any]]  # marks set aside: the cell, kind and value of each, and the text that it was for
 
 
 @dataclass(frozen=True)
 class Entry:
     """All that the gradebook holds on one student and assignment."""
 
-    result: Result = field(default_factory=Result)
-    marks: dict[tuple[str, str], Any] = field(
-        default_factory=dict
-    )  # by cell and kind; for the text now shown
-    held: list[dict[str, Any]] = field(
-        default_factory=list
-    )  # cell, kind, value and text of the marks set aside
+    outcome: Outcome = field(default_factory=Outcome)
+    marks: Marks = field(default_factory=dict)  # for the text now shown
+    held: Held = field(default_factory=list)
     earned: dict[str, list[str]] = field(default_factory=dict)  # by task, each text that has ever passed
     counted: list[str] = field(default_factory=list)  # unseen questions that count all the same
     out_of: dict[str, list[float]] = field(default_factory=dict)  # by cell: its mark, and the maximum then
 
     def kept(self, task: str) -> bool:
         """The same code passed once, so it is the assignment or the grader that has changed."""
-        return not self.result.passed(task) and self.result.texts.get(task) in self.earned.get(task, [])
+        return not self.outcome.passed(task) and self.outcome.texts.get(task) in self.earned.get(task, [])
+
+    def given(self, kind: str) -> dict[str, Any]:
+        """The marks of that kind, by cell."""
+        return {cell: value for (cell, each), value in self.marks.items() if each == kind}
 
 
-def settle(entry: Entry, result: Result, maxima: dict[str, float], allow_lower: bool = False) -> Entry:
-    """The entry with a new result."""
-    same = bool(result.content) and result.content == entry.result.content  # the same notebook, read anew
-    marks, held = _with_their_texts(entry, result.texts if same else entry.result.texts, result.texts, maxima)
+def settle(entry: Entry, outcome: Outcome, maxima: dict[str, float], allow_lower: bool = False) -> Entry:
+    """The entry with a new outcome."""
+    same = bool(outcome.content) and outcome.content == entry.outcome.content  # the same notebook, read anew
+    marks, held = _with_their_texts(
+        entry, outcome.texts if same else entry.outcome.texts, outcome.texts, maxima
+    )
     earned = dict(entry.earned)
-    for task in result.verdicts:
-        others = [text for text in earned.get(task, []) if text != result.texts[task]]
-        had_points = same and (entry.kept(task) or entry.result.passed(task))
-        if result.passed(task) or (had_points and not allow_lower):
-            earned[task] = sorted([*others, result.texts[task]])
+    for task in outcome.verdicts:
+        others = [text for text in earned.get(task, []) if text != outcome.texts[task]]
+        had_points = same and (entry.kept(task) or entry.outcome.passed(task))
+        if outcome.passed(task) or (had_points and not allow_lower):
+            earned[task] = sorted([*others, outcome.texts[task]])
         elif allow_lower and task in earned:
             earned[task] = others
     out_of = {}
-    for cell, value in ((cell, value) for (cell, kind), value in marks.items() if kind == SCORE):
+    scores = {cell: value for (cell, kind), value in marks.items() if kind == SCORE}
+    for cell, value in scores.items():
         if (known := entry.out_of.get(cell)) is None or known[0] != value:  # given since the last run
-            known = [value, entry.result.maxima.get(cell, 0)]
+            known = [value, entry.outcome.maxima.get(cell, 0)]
         out_of[cell] = [value, maxima[cell]] if allow_lower or value > known[1] else known
-    counted = sorted({*entry.counted, *(result.unseen if allow_lower else [])})
-    return Entry(result, marks, held, earned, counted, out_of)
+    counted = sorted({*entry.counted, *(outcome.unseen if allow_lower else [])})
+    return Entry(outcome, marks, held, earned, counted, out_of)
 
 
 def _with_their_texts(
     entry: Entry, shown: dict[str, str], texts: dict[str, str], maxima: dict[str, float]
-) -> tuple[dict[tuple[str, str], Any], list[dict[str, Any]]]:
+) -> tuple[Marks, Held]:
     """The marks that count and those set aside. Each goes, or comes back, with the text that was `shown` for it."""
     held = entry.held + [
         {"cell": cell, "kind": kind, "value": value, "text": shown.get(cell, "")}
@@ -100,21 +81,18 @@ def _with_their_texts(
 
 def automatic_points(entry: Entry, maxima: dict[str, float]) -> dict[str, float | None]:
     """None where a person must mark it, or nothing could be graded."""
-    result = entry.result
-    if not result.stamp:
+    outcome = entry.outcome
+    if not outcome.stamp:
         return dict.fromkeys(maxima)
-    earned = lambda cell: result.passed(cell) or entry.kept(cell)
-    written = result.texts.keys() - result.verdicts.keys() - set(result.blank)
-    return {cell: None if cell in written else most * earned(cell) for cell, most in maxima.items()}
+    written = outcome.texts.keys() - outcome.verdicts.keys() - set(outcome.blank)
+    earned = {cell: most for cell, most in maxima.items() if outcome.passed(cell) or entry.kept(cell)}
+    return {cell: None if cell in written else earned.get(cell, 0.0) for cell in maxima}
 
 
 def earlier_marks(entry: Entry) -> dict[str, dict[str, Any]]:
     """By cell, the last score that was set aside, where no new one has been given."""
-    return {
-        mark["cell"]: mark
-        for mark in entry.held
-        if mark["kind"] == SCORE and (mark["cell"], SCORE) not in entry.marks
-    }
+    scores = (mark for mark in entry.held if mark["kind"] == SCORE)
+    return {mark["cell"]: mark for mark in scores if (mark["cell"], SCORE) not in entry.marks}
 
 
 def rubric_of(entry: Entry, cell: str) -> list[list[Any]]:
@@ -126,27 +104,21 @@ def rubric_of(entry: Entry, cell: str) -> list[list[Any]]:
 def record_of(
     owner: Owner, entry: Entry, maxima: dict[str, float], penalty: Callable[[float], float]
 ) -> Record:
-    result = entry.result
-    record = Record(owner, "missing", most=sum(maxima.values()), notes=list(result.notes), late=result.late)
-    if not result.stamp:
-        return (
-            replace(record, status="unreadable", notes=[result.cause, *result.notes])
-            if result.cause
-            else record
-        )
-    record.status = "incomplete" if result.limits else "repaired" if result.repairs else "graded"
-    record.attempt, record.origin, record.stamp = result.content, result.origin, result.stamp
-    record.verdicts, record.repairs, record.blank = result.verdicts, result.repairs, result.blank
+    outcome = entry.outcome
+    record = Record(owner, "missing", most=sum(maxima.values()), notes=list(outcome.notes), late=outcome.late)
+    if not outcome.stamp:
+        unreadable = replace(record, status="unreadable", notes=[outcome.cause, *outcome.notes])
+        return unreadable if outcome.cause else record
+    record.status = "incomplete" if outcome.limits else "repaired" if outcome.repairs else "graded"
+    record.attempt, record.origin, record.stamp = outcome.content, outcome.origin, outcome.stamp
+    record.verdicts, record.repairs, record.blank = outcome.verdicts, outcome.repairs, outcome.blank
     record.automatic = automatic_points(entry, maxima)
-    record.marks = {cell: value for (cell, kind), value in entry.marks.items() if kind == SCORE}
-    record.comments = {cell: value for (cell, kind), value in entry.marks.items() if kind == COMMENT}
+    record.marks = entry.given(SCORE)
+    record.comments = entry.given(COMMENT)
     record.rubrics = {cell: lines for cell in record.marks if (lines := rubric_of(entry, cell))}
-    record.kept = [
-        task for task in result.verdicts if task in maxima and entry.kept(task) and task not in record.marks
-    ]
-    record.excused = [
-        cell for cell in result.unseen if cell in maxima and cell not in (*entry.counted, *record.marks)
-    ]
+    unmarked = maxima.keys() - record.marks.keys()
+    record.kept = [task for task in outcome.verdicts if task in unmarked and entry.kept(task)]
+    record.excused = [cell for cell in outcome.unseen if cell in unmarked and cell not in entry.counted]
     for cell in maxima:
         points = None if cell in record.excused else record.marks.get(cell, record.automatic[cell])
         record.points[cell] = None if points is None else points + entry.marks.get((cell, EXTRA), 0)
@@ -155,7 +127,7 @@ def record_of(
     total = sum(points or 0 for points in record.points.values())
     record.penalty = penalty(total)
     record.score = round(total - record.penalty, 6)
-    record.notes += result.findings + result.limits + _notes(entry, record, maxima)
+    record.notes += outcome.findings + outcome.limits + _notes(entry, record, maxima)
     return record
 
 
@@ -163,7 +135,7 @@ def _notes(entry: Entry, record: Record, maxima: dict[str, float]) -> list[str]:
     notes = []
     for cell, mark in earlier_marks(entry).items():
         if cell in maxima:
-            too_high = mark["text"] == entry.result.texts.get(cell)
+            too_high = mark["text"] == entry.outcome.texts.get(cell)
             why = f"is now out of {maxima[cell]:g}" if too_high else "has changed since"
             now = "It is to mark again" if cell in record.unmarked else "That mark no longer counts"
             notes.append(f"{cell} was marked {mark['value']:g}, and {why}. {now}.")

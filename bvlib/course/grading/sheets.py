@@ -24,9 +24,8 @@ class ExportGrades(ExportPlugin):
 
     def _rows(self, gradebook: Gradebook) -> list[list[Any]]:
         course = Course.at(self.config.CourseDirectory.root)
-        students = self.student or sorted(
-            {student.id for student in gradebook.students} | set(course.students())
-        )
+        everyone = {*(student.id for student in gradebook.students), *course.students()}
+        students = self.student or sorted(everyone)
         rows: list[list[Any]] = [["assignment", "student_id", "status", "score", "max_score"]]
         for name in self.assignment or [known.name for known in gradebook.assignments if known.submissions]:
             with grader_for(self.config, name, students) as grader:

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from bvlib.course.assessment.assessor import Assessment
+from bvlib.course.assessment.choice import WORK
+from bvlib.course.assessment.outcome import Outcome
 from bvlib.course.errors import CourseError
-from bvlib.course.grading.assessor import Assessment
-from bvlib.course.grading.choice import WORK
 from bvlib.course.grading.grader import Grader
 from bvlib.course.grading.options import Options
-from bvlib.course.grading.scoring import Result
 from bvlib.course.intake.attempt import Attempt
 from bvlib.course.intake.download import Clues, Download, sort_out
 from bvlib.course.intake.files import opened
-from bvlib.course.intake.sheet import Sheet
+from bvlib.course.intake.roster import Sheet
 from bvlib.course.layout import Assignment
-from bvlib.course.reports.outputs import Results
+from bvlib.course.reports.outputs import ResultsFolder
 from bvlib.course.sandbox.supervisor import Sandbox
 from bvlib.course.sandbox.workers import Workers
 
@@ -24,15 +24,13 @@ from bvlib.course.sandbox.workers import Workers
 def grade_class(assignment: Assignment, options: Options, workers: Workers, folder: Path) -> str:
     sheet = Sheet(options.roster, assignment.name, options.column) if options.roster else None
     with Grader(assignment, workers.config) as grader:
-        download, added = Download(""), True
-        if options.source and not options.source.resolve().is_relative_to(
-            assignment.course.grading / "submitted"
-        ):
+        download, added, submitted = Download(""), True, assignment.course.grading / "submitted"
+        if options.source and not options.source.resolve().is_relative_to(submitted):
             download, added = _take_in(grader, options.source, options, sheet)
         else:
             grader.catch_up(assignment.course.students(assignment.name))
         # Someone whose only download has been withdrawn still has an entry, which must be emptied.
-        everyone = sorted({*grader.ledger.students(), *grader.book.students()})
+        everyone = sorted({*grader.ledger.students(), *grader.gradebook.students()})
         if not everyone:
             raise CourseError(
                 f"Nothing has been handed in for {assignment.name} yet. Give a folder or a zip."
@@ -41,7 +39,9 @@ def grade_class(assignment: Assignment, options: Options, workers: Workers, fold
         records = [grader.record(student, options.allow_lower) for student in grader.ledger.students()]
         notes = download.strays + _passed_over(grader, download.attempts)
         news = [] if added else [f"{download.name} holds nothing new."]
-        results = Results(assignment, folder, records, grader.ledger.attempts, grader.maxima, notes, news)
+        results = ResultsFolder(
+            assignment, folder, records, grader.ledger.attempts, grader.maxima, notes, news
+        )
         return results.write(grader.graded_notebook, sheet, options.count_unmarked, ran)
 
 
@@ -81,9 +81,9 @@ def _refuse_other_work(grader: Grader, download: Download) -> None:
 
 
 def _assess(grader: Grader, students: list[str], options: Options, workers: Workers) -> int:
-    """Bring each result up to date. Returns how many had to run."""
+    """Bring each outcome up to date. Returns how many had to run."""
     known = {
-        student: Result() if options.force else grader.reusable(student, options.allow_lower)
+        student: Outcome() if options.force else grader.reusable(student, options.allow_lower)
         for student in students
     }
     pending = [student for student in students if not grader.is_current(student, known[student])]
@@ -92,11 +92,11 @@ def _assess(grader: Grader, students: list[str], options: Options, workers: Work
         return student, grader.assessor.assess(grader.ledger.attempts[student], sandbox, known[student])
 
     ran = 0
-    for student, found in tqdm(
-        workers.map(assess, pending), "Grading", len(pending), unit="student", disable=not pending
-    ):
+    assessed = workers.map(assess, pending)
+    for student, found in tqdm(assessed, "Grading", len(pending), unit="student", disable=not pending):
         grader.store(student, found, options.allow_lower)
-        ran += bool(found.notebook)
+        if found.notebook:
+            ran += 1
     return ran
 
 
@@ -105,14 +105,13 @@ def _passed_over(grader: Grader, given: list[Attempt]) -> list[str]:
     ids, older = {(attempt.owner.student, attempt.id) for attempt in given}, []
     for student in sorted({student for student, _ in ids}):
         attempts = grader.ledger.attempts[student]
-        if len(attempts) > 1 and (student, (result := grader.book.entry(student).result).attempt) not in ids:
-            reading = grader.assessor.read(
-                [attempt for attempt in attempts if (student, attempt.id) in ids][-1]
-            )
-            if reading.worth == WORK and all(rival.content != result.content for rival in reading.rivals):
+        if len(attempts) < 2:
+            continue
+        outcome = grader.gradebook.entry(student).outcome
+        if (student, outcome.attempt) not in ids:
+            in_this_download = [attempt for attempt in attempts if (student, attempt.id) in ids]
+            reading = grader.assessor.read(in_this_download[-1])
+            if reading.worth == WORK and outcome.content not in reading.contents:
                 older.append(student)
-    if not older:
-        return []
-    return [
-        f"Other work than this download's stands, as the later, for: {'; '.join(older)}. To use this, pass --take."
-    ]
+    note = f"Other work than this download's stands, as the later, for: {'; '.join(older)}."
+    return [f"{note} To use this, pass --take."] if older else []

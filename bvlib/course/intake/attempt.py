@@ -44,6 +44,10 @@ class Attempt:
     def saved(self) -> float:
         return max((file.saved for file in self.files), default=0)
 
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.when or self.serial)
+
     def is_stated_later(self, other: "Attempt") -> bool:
         if self.when and other.when:
             return self.when > other.when
@@ -52,9 +56,8 @@ class Attempt:
     def hashed(self, likely: Callable[[File], object]) -> "Attempt":
         """With its likeliest files, each read once to learn its hash, and with the time in its timestamp."""
         files, hashes = [], []
-        for file in sorted(self.files, key=lambda f: (f.name not in (TIMESTAMP, SECRET), not likely(f)))[
-            :MOST_FILES
-        ]:
+        ranked = sorted(self.files, key=lambda file: (file.name not in (TIMESTAMP, SECRET), not likely(file)))
+        for file in ranked[:MOST_FILES]:
             try:
                 hashes.append(hashlib.sha256(file.read()).hexdigest())
                 files.append(file)
@@ -68,10 +71,9 @@ class Attempt:
 
 def utc(timestamp: str) -> str:
     """nbgrader's "2027-01-31 09:00:00.1 UTC" in ISO form; empty if it is no time."""
+    zone = lambda name, offset: tz.gettz(name) if offset is None and name else offset
     try:
-        time = parser.parse(
-            timestamp, tzinfos=lambda name, offset: offset if offset is not None else name and tz.gettz(name)
-        )
+        time = parser.parse(timestamp, tzinfos=zone)
     except (ValueError, OverflowError):
         return ""
     return (time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time).isoformat()

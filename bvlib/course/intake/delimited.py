@@ -26,7 +26,7 @@ class Field:
         return self.raw.strip().removeprefix('"').removesuffix('"').replace('""', '"').strip()
 
 
-class Spreadsheet:
+class DelimitedFile:
     def __init__(self, path: Path) -> None:
         if not path.is_file():
             raise CourseError(f"The roster {path} does not exist.")

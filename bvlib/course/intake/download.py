@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 
 from bvlib.course.errors import CourseError
@@ -12,6 +13,8 @@ from bvlib.course.intake.files import File, is_clutter
 from bvlib.course.layout import Assignment
 
 PLAIN = ("students", "class")  # no system: the students are at the top, or in one folder
+
+READINGS = (*sorted(systems.PATTERNS), *PLAIN)  # what --lms takes
 
 
 @dataclass
@@ -34,9 +37,7 @@ class Clues:
 
 def sort_out(source: Path, files: list[File], assignment: Assignment, clues: Clues) -> Download:
     download = Download(source.resolve().name)
-    download.strays += [
-        f"Refused {file.path}: its path leads out of the archive." for file in files if file.escapes
-    ]
+    download.strays += [f"Refused {f.path}: its path leads out of the archive." for f in files if f.escapes]
     files = [file for file in files if not file.escapes and file.path != "index.html"]  # Brightspace's list
     system = clues.system or _system(files, clues.students)
     if system in PLAIN or not system:
@@ -60,7 +61,7 @@ def sort_out(source: Path, files: list[File], assignment: Assignment, clues: Clu
         )
         download.attempts.append(attempt.hashed(lambda file: file.name.lower().endswith((".ipynb", ".zip"))))
     download.attempts.sort(key=lambda attempt: (attempt.owner.student, attempt.when))
-    for first, second in zip(download.attempts, download.attempts[1:]):
+    for first, second in pairwise(download.attempts):
         if first.owner.student == second.owner.student and not first.when and first.files and second.files:
             raise CourseError(
                 f"Which is later, {first.files[0].path} or {second.files[0].path}? A date there cannot be "
@@ -88,10 +89,8 @@ def _system(files: list[File], known: Collection[str]) -> str:
         return ""
     system, named = claims.popitem()
     folder = work[0].parts[top - 1].casefold() if top else ""
-    outnumbered, loose = (
-        len(unnamed) >= len(named),
-        system == "canvas",
-    )  # people's own names can look like Canvas's
+    outnumbered = len(unnamed) >= len(named)
+    loose = system == "canvas"  # people's own names can look like Canvas's
     if loose and (folder in known or outnumbered):
         return ""
     in_a_students_folder = len(work) == 1 and folder and not folder.startswith("submissions")
@@ -140,21 +139,21 @@ def _by_name(
 def _by_folder(
     source: Path, files: list[File], assignment: Assignment, clues: Clues, download: Download
 ) -> Pieces:
-    listed = [path.name for path in source.iterdir() if path.is_dir()] if source.is_dir() else []
-    empty = {
-        name
-        for name in listed
-        if not is_clutter(name) and name[0] != "_" and not any((source / name).glob("[!.]*"))
-    }
-    for name in sorted(empty):
+    empty = _empty_folders(source)
+    for name in empty:
         yield "", Attempt(Owner(name))
     others = set(assignment.course.names()) - {assignment.name}
-    for file in folders.unwrapped(
-        files, assignment.name, clues.students, "students" if empty else clues.system
-    ):
+    reading = "students" if empty else clues.system
+    for file in folders.unwrapped(files, assignment.name, clues.students, reading):
         student = folders.student_of(file)
         elsewhere = len(file.parts) > 2 and file.parts[1] in others  # nbgrader's own layout
         yield "", Attempt(Owner("" if student == assignment.name else student), [] if elsewhere else [file])
+
+
+def _empty_folders(source: Path) -> list[str]:
+    """Those of students who handed nothing in."""
+    names = [path.name for path in source.glob("[!_]*") if path.is_dir() and not any(path.glob("[!.]*"))]
+    return sorted(name for name in names if not is_clutter(name))
 
 
 def _nobodys(file: File) -> str:

@@ -14,6 +14,7 @@ from typing import IO, Any
 from bs4 import UnicodeDammit
 
 from bvlib.course.errors import CourseError
+from bvlib.course.storage import storable
 
 MOST_BYTES = 50 * 2**20
 
@@ -118,7 +119,7 @@ def is_clutter(path: str) -> bool:
 
 
 def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", name).encode("utf-8", "replace").decode()
+    return storable(unicodedata.normalize("NFC", name))
 
 
 def _too_large(size: int) -> str:

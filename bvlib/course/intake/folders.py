@@ -14,7 +14,9 @@ COPY = r".*(?<![a-z])(draft|final|copy|untitled|backup|old|v\d)(?![a-z]).*"
 
 def student_of(file: File) -> str:
     top, *rest = file.parts
-    return top if rest else top.removesuffix(".ipynb") if top.endswith(".ipynb") else ""
+    if rest:
+        return top
+    return top.removesuffix(".ipynb") if top.endswith(".ipynb") else ""
 
 
 def unwrapped(files: list[File], assignment: str, known: Collection[str], reading: str | None) -> list[File]:
@@ -29,9 +31,8 @@ def unwrapped(files: list[File], assignment: str, known: Collection[str], readin
 
 
 def _holds_a_class(top: str, inside: list[File], assignment: str, known: Collection[str]) -> bool:
-    children = {student_of(file).casefold() for file in inside if file.name.endswith((".ipynb", ".zip"))} - {
-        ""
-    }
+    work = [file for file in inside if file.name.endswith((".ipynb", ".zip"))]
+    children = {student_of(file).casefold() for file in work} - {""}
     if top.casefold() in known or not children:
         return False
     familiar = sum(child in known for child in children)

@@ -28,7 +28,8 @@ class Ledger:
         self.titles: set[str] = set()
         self._last = 0
         self.begun = self.folder.exists()
-        self._owners: dict[tuple[str, str], list[Owner]] = defaultdict(list)
+        self._by_id: dict[tuple[str, str], list[Owner]] = defaultdict(list)  # by system and id
+        self._by_serial: dict[int, list[Owner]] = defaultdict(list)
         for path in sorted(self.folder.glob("[0-9]*.json")):
             try:
                 self._load(json.loads(path.read_bytes()))
@@ -51,12 +52,10 @@ class Ledger:
             return attempt
         # In Moodle a group and a participant can have the same number.
         alike = lambda old: {old.name, new.name} & BLIND or set(old.name.split()) & set(new.name.split())
-        olds = [old for old in self._owners[new.system, new.id] if new.system != "moodle" or alike(old)]
+        olds = [old for old in self._by_id[new.system, new.id] if new.system != "moodle" or alike(old)]
         # Canvas's anonymous id is not the student's, but its file ids stay.
         olds += [
-            old
-            for old in self._owners["file", str(attempt.serial)]
-            if (old.name == "anon") != (new.name == "anon")
+            old for old in self._by_serial[attempt.serial] if (old.name == "anon") != (new.name == "anon")
         ]
         return replace(attempt, owner=replace(new, student=olds[0].student)) if olds else attempt
 
@@ -100,5 +99,6 @@ class Ledger:
             ]
             owner = Owner(**facts["owner"])
             self.attempts[owner.student].append(Attempt(**facts | {"owner": owner, "files": files}))
-            self._owners[owner.system, owner.id].append(owner)
-            self._owners["file", str(facts["serial"])] += [owner] * bool(facts["serial"])
+            self._by_id[owner.system, owner.id].append(owner)
+            if facts["serial"]:
+                self._by_serial[facts["serial"]].append(owner)

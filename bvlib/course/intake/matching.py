@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from bvlib.course.intake.attempt import Owner
-from bvlib.course.intake.sheet import Person, Sheet, label
+from bvlib.course.intake.roster import Person, Sheet, label
 
 ID_COLUMNS = {"canvas": ("id", "canvas user id"), "blackboard": ("username", "nombre de usuario", "login")}
 
@@ -60,46 +60,33 @@ class Matcher:
             # Moodle's number is then the group's. Elsewhere, whoever it names must be a member.
             agreed = owner.system == "moodle" or set(alone) <= set(group)
             return Match(group, True) if one_group and agreed else Match(sorted({*group, *alone}))
-        renamed = owner.system == "canvas" and any(
-            not self._same_letters(place, owner.name) for place in alone
-        )
+        renamed = owner.system == "canvas" and not all(self._same_letters(p, owner.name) for p in alone)
         return Match(alone, len(alone) == 1, renamed)
 
     def _group(self, owner: Owner) -> list[int]:
-        name = (
-            owner.name.rpartition(" - ")[2] if owner.system == "brightspace" else owner.name
-        ) or owner.student
+        name = owner.name.rpartition(" - ")[2] if owner.system == "brightspace" else owner.name
+        name = name or owner.student
         places = self.by_group.get(_letters(name) or name, [])
         alike = [place for place in places if _as_file_name(self.people[place].group) == _as_file_name(name)]
         return places if owner.system == "canvas" else alike or places  # Canvas leaves only the letters
 
     def _alone(self, owner: Owner) -> list[int]:
-        if owner.system == "moodle":
-            blind = _letters(owner.name) == _letters(self.sheet.participant)
-            return [
-                place
-                for place in self._with_id(owner.id, ["participant"])
-                if blind or self._within(place, owner.name)
-            ]
-        if owner.system == "canvas":
-            places = [] if owner.name == "anon" else self._with_id(owner.id, ID_COLUMNS["canvas"])
-            return [
-                place
-                for place in places
-                if self.sheet.system == "canvas" or self._same_letters(place, owner.name)
-            ]
-        if owner.system == "blackboard":
-            return self._with_id(owner.id, ID_COLUMNS["blackboard"])
-        if (
-            owner.system == "brightspace"
-        ):  # its own number is on no sheet, but a site may put one before the name
-            if prefixed := re.fullmatch(r"(\S+) - (.+)|(\S*\d\S*) (.+)", owner.name):
+        match owner.system:
+            case "moodle":
+                blind = _letters(owner.name) == _letters(self.sheet.participant)
+                places = self._with_id(owner.id, ["participant"])
+                return [place for place in places if blind or self._within(place, owner.name)]
+            case "canvas":
+                places = [] if owner.name == "anon" else self._with_id(owner.id, ID_COLUMNS["canvas"])
+                own_sheet = self.sheet.system == "canvas"
+                return [place for place in places if own_sheet or self._same_letters(place, owner.name)]
+            case "blackboard":
+                return self._with_id(owner.id, ID_COLUMNS["blackboard"])
+            case "brightspace":  # its own number is on no sheet, but a site may put one before the name
+                if not (prefixed := re.fullmatch(r"(\S+) - (.+)|(\S*\d\S*) (.+)", owner.name)):
+                    return self.by_name.get(_words(owner.name), [])
                 id, name = filter(None, prefixed.groups())
-                shared = lambda place: (
-                    not self.people[place].name or set(_words(name)) & set(_words(self.people[place].name))
-                )
-                return list(filter(shared, self._with_id(id)))
-            return self.by_name.get(_words(owner.name), [])
+                return [place for place in self._with_id(id) if self._shares_a_word(place, name)]
         return sorted({*self._with_id(owner.student), *self.by_name.get(_words(owner.student), [])})
 
     def _with_id(self, id: str, columns: Iterable[str] | None = None) -> list[int]:
@@ -107,24 +94,23 @@ class Matcher:
             known = self.people[place].ids
             return [known[column] for column in columns or known.keys() - {"participant"} if column in known]
 
-        places = [
-            place
-            for place in self.by_id.get(_plain_id(id), [])
-            if _plain_id(id) in map(_plain_id, ids(place))
-        ]
+        plain = _plain_id(id)
+        places = [place for place in self.by_id.get(plain, []) if plain in map(_plain_id, ids(place))]
         return [place for place in places if id in ids(place)] or places
 
     def _same_letters(self, place: int, name: str) -> bool:
         """Canvas runs the surname and the given name together."""
-        return not self.people[place].name or sorted(_letters(self.people[place].name)) == sorted(
-            _letters(name)
-        )
+        listed = self.people[place].name
+        return not listed or sorted(_letters(listed)) == sorted(_letters(name))
+
+    def _shares_a_word(self, place: int, name: str) -> bool:
+        listed = self.people[place].name
+        return not listed or bool(set(_words(name)) & set(_words(listed)))
 
     def _within(self, place: int, name: str) -> bool:
         """Sites put a username or a group before the full name. Under blind marking the sheet has no name."""
         person = self.people[place]
         if not person.name:
             return not person.group
-        return set(map(_letters, _words(person.name))) <= set(
-            map(_letters, _words(name))
-        ) or self._same_letters(place, name)
+        listed, given = ({_letters(word) for word in _words(each)} for each in (person.name, name))
+        return listed <= given or self._same_letters(place, name)

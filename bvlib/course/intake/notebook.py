@@ -13,7 +13,7 @@ from typing import Any
 from bvlib.course.intake.attempt import MOST_FILES
 from bvlib.course.intake.files import File, Unreadable, files_in_zip
 from bvlib.course.sandbox.protocol import picture_in
-from bvlib.course.storage import digest
+from bvlib.course.storage import digest, storable
 
 MOST_CELLS, MOST_SOURCE = 1000, 1_000_000
 
@@ -58,10 +58,8 @@ def notebook_of(data: bytes) -> Notebook:
         raise Unreadable("it is cut short or damaged" if cut else "it is not a notebook") from None
     except (KeyError, TypeError, AttributeError):
         raise Unreadable("it is not a notebook") from None
-    if (
-        len(cells) > MOST_CELLS
-        or sum(len(cell.source) for cell in cells if cell.kind == "code") > MOST_SOURCE
-    ):
+    code = sum(len(cell.source) for cell in cells if cell.kind == "code")
+    if len(cells) > MOST_CELLS or code > MOST_SOURCE:
         raise Unreadable(f"it has more than {MOST_CELLS:,} cells or {MOST_SOURCE:,} characters of code")
     return Notebook(cells, str(_metadata(whole, "bvlib").get("release", "")))
 
@@ -69,15 +67,16 @@ def notebook_of(data: bytes) -> Notebook:
 def unpacked(files: Iterable[File]) -> Iterator[File]:
     """Students zip their folder, too."""
     for file in files:
-        try:
-            archive = zipfile.ZipFile(io.BytesIO(file.read())) if file.name.lower().endswith(".zip") else None
-        except (Unreadable, zipfile.BadZipFile, ValueError, NotImplementedError):
-            archive = None
-        notebooks = (
-            (inner for inner in files_in_zip(archive) if inner.name.endswith(".ipynb")) if archive else []
-        )
-        inside = [replace(inner, path=f"{file.path}/{inner.path}") for inner in islice(notebooks, MOST_FILES)]
-        yield from inside or [file]
+        inside = islice(_zipped_notebooks(file), MOST_FILES)
+        yield from [replace(inner, path=f"{file.path}/{inner.path}") for inner in inside] or [file]
+
+
+def _zipped_notebooks(file: File) -> Iterable[File]:
+    if file.name.lower().endswith(".zip"):
+        with suppress(Unreadable, zipfile.BadZipFile, ValueError, NotImplementedError):
+            archive = zipfile.ZipFile(io.BytesIO(file.read()))
+            return (inner for inner in files_in_zip(archive) if inner.name.endswith(".ipynb"))
+    return []
 
 
 def _metadata(node: dict[str, Any], name: str) -> dict[str, Any]:
@@ -87,17 +86,10 @@ def _metadata(node: dict[str, Any], name: str) -> dict[str, Any]:
 
 def _cell(cell: dict[str, Any]) -> Cell:
     marks = _metadata(cell, "nbgrader")
-    source = plain("".join(cell.get("source") or "").encode("utf-8", "replace").decode())
+    source = plain(storable("".join(cell.get("source") or "")))
     kind = "code" if cell.get("cell_type") == "code" else "markdown"
-    return Cell(
-        kind,
-        source,
-        cell.get("id"),
-        marks.get("grade_id"),
-        marks.get("schema_version"),
-        _pictures(cell),
-        _saved(cell),
-    )
+    grade_id, schema = marks.get("grade_id"), marks.get("schema_version")
+    return Cell(kind, source, cell.get("id"), grade_id, schema, _pictures(cell), _saved(cell))
 
 
 def _saved(cell: dict[str, Any]) -> list[list[str]]:

@@ -35,12 +35,9 @@ def adopt(assignment: Assignment, ledger: Ledger, students: list[str]) -> None:
             receipts[folder / RECEIPT] = receipt | facts
             continue
         if not ledger.attempts[student]:
-            kept = sorted(
-                (assignment.course.grading / "superseded" / student).glob(f"{assignment.name}-[0-9]*")
-            )
-            download.attempts += [
-                _with_receipt(_attempt_in(old, student), read_json(old / RECEIPT)) for old in kept
-            ]
+            superseded = assignment.course.grading / "superseded" / student
+            for old in sorted(superseded.glob(f"{assignment.name}-[0-9]*")):
+                download.attempts.append(_with_receipt(_attempt_in(old, student), read_json(old / RECEIPT)))
         download.attempts.append(_with_receipt(attempt, receipt))
         receipts[folder / RECEIPT] = receipt | facts | {"attempt": download.attempts[-1].id, "ours": False}
     ledger.add(download)
@@ -63,9 +60,8 @@ def stage(
     fresh = folder.with_name(f".{assignment.name}.partial")
     shutil.rmtree(fresh, ignore_errors=True)
     if attempt:
-        for name, data in (
-            ({assignment.notebook: notebook.read()} if notebook else {}) | exchange_notes(attempt)
-        ).items():
+        files = {assignment.notebook: notebook.read()} if notebook else {}
+        for name, data in (files | exchange_notes(attempt)).items():
             write_whole(fresh / name, data)
         owner = ledger.owner(student)
         facts = {"system": owner.system, "id": owner.id, "name": owner.name, "late": attempt.late}
@@ -105,7 +101,7 @@ def _content(attempt: Attempt) -> str:
 
 def _with_receipt(attempt: Attempt, receipt: dict[str, Any]) -> Attempt:
     owner = Owner(
-        attempt.owner.student, receipt.get("system", "folder"), receipt.get("id", ""), receipt.get("name", "")
+        attempt.owner.student, **{key: receipt[key] for key in ("system", "id", "name") if key in receipt}
     )
     if not attempt.files and receipt.get("cause"):  # version 1 kept only the cause of an unreadable file
         name, _, cause = receipt["cause"].removesuffix(".").partition(": ")

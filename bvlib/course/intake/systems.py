@@ -51,9 +51,8 @@ def attempt_of(system: str, match: re.Match[str], file: File, title: str) -> Att
     shown = name.rpartition(" - ")[2] if system == "brightspace" else name  # an id may stand before it
     owner = Owner(f"{shown}_{id}" if id else shown, system, id, name)
     if system == "canvas":
-        return Attempt(
-            owner, [file], serial=int(found["serial"] or 0), late=bool(found["late"] or found["hidden_late"])
-        )
+        late = bool(found["late"] or found["hidden_late"])
+        return Attempt(owner, [file], serial=int(found["serial"] or 0), late=late)
     if system == "brightspace":
         return Attempt(owner, [file], brightspace_time(found["when"]))
     return Attempt(owner, [file] if found["kind"] == "file" else [])
@@ -102,15 +101,13 @@ def brightspace_time(text: str) -> str:
     date = r"(\d{4})-(\d\d)-(\d\d)|(?:(\d\d?)(?:er)?\s+([^\W\d]+)|([^\W\d]+)\s+(\d\d?))\s+(\d{4})"
     if not (match := re.fullmatch(rf"\s*(?:{date})\s+(\d\d?)[\sh_:]*(\d\d)\s*(?:([ap])\s*m)?\s*", text)):
         return ""
-    year, month, day, day_first, month_second, month_first, day_second, last, hour, minute, half = (
-        match.groups()
-    )
+    year, month, day, day_first, month_second, month_first, day_second, last = match.groups()[:8]
+    hour, minute, half = match.groups()[8:]
+    year, day = year or last, day or day_first or day_second
     try:
         month = month or _months()[month_first or month_second]
-        hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
-        return datetime(
-            int(year or last), int(month), int(day or day_first or day_second), hours, int(minute)
-        ).isoformat()
+        hours = int(hour) % 12 + {"a": 0, "p": 12}[half] if half else int(hour)
+        return datetime(int(year), int(month), int(day), hours, int(minute)).isoformat()
     except (KeyError, ValueError):
         return ""
 

@@ -11,8 +11,8 @@ from bvlib.course.cells import is_written
 from bvlib.course.errors import CourseError
 from bvlib.course.grading.grader import Grader
 from bvlib.course.grading.scoring import COMMENT, RUBRIC, SCORE, Entry, earlier_marks, rubric_of
+from bvlib.course.history import present, release_id
 from bvlib.course.marking.question import Question, question_in
-from bvlib.course.releases import present, release_id
 from bvlib.course.reports.markup import inline, markdown, render
 from bvlib.course.storage import digest
 
@@ -23,7 +23,7 @@ PARAGRAPH = "\n\n"  # between the comments on one answer
 class Desk:
     def __init__(self, grader: Grader, cell: str | None = None) -> None:
         self.grader, self.assignment = grader, grader.assignment
-        entries = {student: grader.book.entry(student) for student in grader.book.students()}
+        entries = {student: grader.gradebook.entry(student) for student in grader.gradebook.students()}
         self.cell = self._choose(cell, list(entries.values()))
         self.most = grader.maxima[self.cell]
         # In an order that says nothing of their names.
@@ -32,17 +32,14 @@ class Desk:
             raise CourseError(
                 f"No graded submission of {self.assignment.name} has a written answer. Run `bvlib grade` first."
             )
-        if any(entries[student].result.maxima != grader.maxima for student in self.students):
+        if any(entries[student].outcome.maxima != grader.maxima for student in self.students):
             raise CourseError(f"{self.assignment.name}'s points have changed. Run `bvlib grade` first.")
         self.left = {student for student in self.students if _unmarked(entries[student], self.cell)}
         used = Counter(text for entry in entries.values() for text in self._comments(entry))
         self.comments = [text for text, _ in used.most_common()]
         solution = nbformat.read(self.assignment.solution / self.assignment.notebook, 4)
-        self.model = next(
-            cell.source
-            for cell in solution.cells
-            if cell.metadata.get("nbgrader", {}).get("grade_id") == self.cell
-        )
+        sources = {cell.metadata.get("nbgrader", {}).get("grade_id"): cell.source for cell in solution.cells}
+        self.model = sources[self.cell]
 
     def _choose(self, cell: str | None, entries: list[Entry]) -> str:
         """By default, the first question that has answers left to mark."""
@@ -80,8 +77,10 @@ class Desk:
 
     def _entry(self, student: str) -> Entry:
         """As it is now. Another window, or Formgrader, may have marked it."""
-        entry = self.grader.book.entry(student)
-        (self.left.add if _unmarked(entry, self.cell) else self.left.discard)(student)
+        entry = self.grader.gradebook.entry(student)
+        self.left.discard(student)
+        if _unmarked(entry, self.cell):
+            self.left.add(student)
         self.comments += [text for text in self._comments(entry) if text not in self.comments]
         return entry
 
@@ -90,9 +89,8 @@ class Desk:
         return list(dict.fromkeys(filter(None, map(str.strip, paragraphs))))
 
     def _question(self, student: str) -> Question:
-        notebook = nbformat.v4.to_notebook(
-            self.grader.graded_notebook(student) or {"cells": [], "metadata": {}}
-        )
+        graded = self.grader.graded_notebook(student)
+        notebook = nbformat.v4.to_notebook(graded or {"cells": [], "metadata": {}})
         if self.cell not in (cell.id for cell in notebook.cells):
             raise CourseError("A submission has changed. Run `bvlib grade`, then `bvlib mark` again.")
         return question_in(notebook, self.cell)
@@ -103,29 +101,28 @@ class Desk:
 
     def _mark(self, student: str, request: dict[str, Any]) -> None:
         entry, question = self._entry(student), self._question(student)
-        if request["text"] != entry.result.texts.get(self.cell):
+        if request["text"] != entry.outcome.texts.get(self.cell):
             raise CourseError("That was not saved, for the student has handed in other words. Here they are.")
-        marks: dict[str, Any]
-        score: float | None
         if request["act"] == "comment":
-            text, others = request["comment"].strip(), self._comments(entry)
-            others = [other for other in others if other != text] + [text] * request["on"]
-            marks = {COMMENT: PARAGRAPH.join(others)}
+            text = request["comment"].strip()
+            others = [other for other in self._comments(entry) if other != text]
+            marks = {COMMENT: PARAGRAPH.join([*others, text] if request["on"] else others)}
+        elif request["score"] == entry.marks.get((self.cell, SCORE)):
+            marks = self._scored(request, question, self._ticks(entry, question))
         else:
-            if request["score"] != entry.marks.get((self.cell, SCORE)):
-                raise CourseError(
-                    "That was not saved, for this answer has just been marked elsewhere. Here it is."
-                )
-            ticks = self._ticks(entry, question)
-            if request["act"] == "tick":
-                ticks = [request["on"] if i in request["lines"] else old for i, old in enumerate(ticks)]
-                score = self._share(question, ticks)
-            else:
-                score = self._points(request["points"])
-            lines = [[*line, ticked] for line, ticked in zip(question.rubric, ticks)]
-            explains = request["act"] == "tick" or any(ticks)
-            marks = {SCORE: score, RUBRIC: {"score": score, "lines": lines} if explains and lines else None}
+            raise CourseError(
+                "That was not saved, for this answer has just been marked elsewhere. Here it is."
+            )
         self.grader.mark(student, self.cell, marks)
+
+    def _scored(self, request: dict[str, Any], question: Question, ticks: list[bool]) -> dict[str, Any]:
+        is_tick = request["act"] == "tick"
+        if is_tick:
+            ticks = [request["on"] if i in request["lines"] else old for i, old in enumerate(ticks)]
+        score = self._share(question, ticks) if is_tick else self._points(request["points"])
+        lines = [[*line, ticked] for line, ticked in zip(question.rubric, ticks)]
+        explains = lines and (is_tick or any(ticks))
+        return {SCORE: score, RUBRIC: {"score": score, "lines": lines} if explains else None}
 
     def _share(self, question: Question, ticks: list[bool]) -> float:
         """An earlier release's rubric may add up to another total."""
@@ -152,7 +149,7 @@ class Desk:
             "place": place,
             "count": len(self.students),
             "left": len(self.left),
-            "text": entry.result.texts.get(self.cell),
+            "text": entry.outcome.texts.get(self.cell),
             "question": markdown(question.text),
             "model": markdown(self.model),
             "answer": render("answer.html", question=question),
@@ -170,7 +167,7 @@ class Desk:
 
 
 def _answered(entry: Entry, cell: str) -> bool:
-    return bool(entry.result.stamp) and cell in entry.result.texts and cell not in entry.result.blank
+    return bool(entry.outcome.stamp) and cell in entry.outcome.texts and cell not in entry.outcome.blank
 
 
 def _unmarked(entry: Entry, cell: str) -> bool:

@@ -28,7 +28,6 @@ class Marking(AnyWidget):
         except Timeout:
             view = {"refusal": "That was not saved, for `bvlib grade` is running. Wait for it to finish."}
         except Exception as error:  # a widget's errors would go unseen, and the marker would carry on
-            view = {
-                "refusal": f"That was not saved. {error if isinstance(error, CourseError) else repr(error)}"
-            }
+            cause = error if isinstance(error, CourseError) else repr(error)
+            view = {"refusal": f"That was not saved. {cause}"}
         self.send({"id": request["id"], "view": view})

@@ -30,16 +30,10 @@ def to_tell(records: list[Record]) -> Told:
 def told_by_version1(grades: Path) -> Told:
     """It left only its grades.csv."""
     rows = csv.DictReader(grades.read_text("utf-8-sig", "replace").splitlines()) if grades.exists() else []
-    scores = {
-        row["student"].removeprefix("'"): row["score"]
-        for row in rows
-        if row.get("student") and row.get("score")
-    }
-    return {
-        student: {"score": float(score)}
-        for student, score in scores.items()
-        if score.replace(".", "", 1).isdecimal()
-    }
+    scored = (
+        row for row in rows if row.get("student") and (row.get("score") or "").replace(".", "", 1).isdecimal()
+    )
+    return {row["student"].removeprefix("'"): {"score": float(row["score"])} for row in scored}
 
 
 def changes(before: Told, now: Told) -> list[Change]:
@@ -60,21 +54,15 @@ def _causes(old: dict[str, Any], new: dict[str, Any]) -> list[str]:
     if resubmitted:
         causes.append(f"now graded on {new['origin']}")
     for cell in old["points"] | new["points"]:
-        was, now = (
-            {name: told[name].get(cell) for name in ("points", "marks", "automatic")} for told in (old, new)
-        )
-        step = f"{number(was['points']) or 'none'} -> {number(now['points']) or 'none'}"
-        if was["marks"] is not None and now["marks"] is None:
-            causes.append(f"the mark of {number(was['marks'])} on {cell} no longer counts")
-        elif was["points"] == now["points"]:
-            continue
-        elif (
-            now["marks"] is not None
-            or was["automatic"] == now["automatic"]
-            and None not in (was["points"], now["points"])
-        ):
+        was, now = old["points"].get(cell), new["points"].get(cell)
+        old_mark, is_marked = old["marks"].get(cell), cell in new["marks"]
+        step = f"{number(was) or 'none'} -> {number(now) or 'none'}"
+        by_extra_credit = old["automatic"].get(cell) == new["automatic"].get(cell) and None not in (was, now)
+        if old_mark is not None and not is_marked:
+            causes.append(f"the mark of {number(old_mark)} on {cell} no longer counts")
+        elif was != now and (is_marked or by_extra_credit):
             causes.append(f"{cell} was marked, {step}")
-        elif not resubmitted:
+        elif was != now and not resubmitted:
             causes.append(f"{cell} was regraded, {step}")
     if old["most"] != new["most"]:
         causes.append(f"now out of {number(new['most'])}, not {number(old['most'])}")

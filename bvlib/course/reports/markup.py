@@ -17,20 +17,10 @@ MATH_TAGS = set(
     "math mi mn mo mrow ms mspace mtext mfrac msqrt mroot mstyle mpadded mphantom menclose msub msup msubsup "
     "munder mover munderover mtable mtr mtd".split()
 )
-MATH_ATTRIBUTES = {
-    "display",
-    "mathvariant",
-    "stretchy",
-    "fence",
-    "form",
-    "accent",
-    "width",
-    "columnalign",
-    "displaystyle",
-    "linethickness",
-    "minsize",
-    "maxsize",
-}
+MATH_ATTRIBUTES = set(
+    "display mathvariant stretchy fence form accent width columnalign displaystyle linethickness minsize "
+    "maxsize".split()
+)
 
 
 def _math(tex: str, options: dict[str, Any]) -> str:
@@ -66,10 +56,9 @@ def _rendered(text: str) -> str:
 def markdown(text: str, pictures: dict[str, dict[str, str]] | None = None) -> Markup:
     html = _rendered(text[:100_000])
     for name, forms in (pictures or {}).items():
+        link = _parser().normalizeLink(f"attachment:{name}")
         for kind, data in forms.items():
-            html = html.replace(
-                f'src="{_parser().normalizeLink(f"attachment:{name}")}"', f'src="data:{kind};base64,{data}"'
-            )
+            html = html.replace(f'src="{link}"', f'src="data:{kind};base64,{data}"')
     return Markup(html)
 
 
@@ -85,15 +74,10 @@ def hint(text: str) -> Markup:
 
 @cache
 def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader(__package__), autoescape=True, trim_blocks=True, lstrip_blocks=True
-    )
-    templates.filters.update(
-        markdown=markdown,
-        inline=inline,
-        hint=hint,
-        points=lambda value: "–" if value is None else f"{value:g}",
-    )
+    templates = Environment(loader=PackageLoader(__package__), autoescape=True)
+    templates.trim_blocks = templates.lstrip_blocks = True
+    points = lambda value: "–" if value is None else f"{value:g}"
+    templates.filters.update(markdown=markdown, inline=inline, hint=hint, points=points)
     return templates
 
 

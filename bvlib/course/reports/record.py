@@ -1,4 +1,4 @@
-"""One student's outcome, as every sheet and page tells it."""
+"""One student's standing, as every sheet and page tells it."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,9 +14,7 @@ class Record:
     most: float = 0
     points: dict[str, float | None] = field(default_factory=dict)  # None if it is unmarked or excused
     automatic: dict[str, float | None] = field(default_factory=dict)
-    marks: dict[str, float] = field(
-        default_factory=dict
-    )  # a person's, which come before the automatic points
+    marks: dict[str, float] = field(default_factory=dict)  # a person's, which overrule the automatic
     comments: dict[str, str] = field(default_factory=dict)
     rubrics: dict[str, list[list[Any]]] = field(default_factory=dict)  # each line: points, text, earned
     verdicts: dict[str, dict[str, str]] = field(default_factory=dict)

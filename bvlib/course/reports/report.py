@@ -8,6 +8,8 @@ import numpy as np
 from bvlib.course.reports.markup import render
 from bvlib.course.reports.record import Record
 
+NAMED = ("mistake", "slip", "borrowed", "constant")  # the kinds of verdict that say what went wrong
+
 
 def _without_details(verdict: dict[str, str]) -> str:
     """The hints alone, without the lines that say which value is off or quote one student's code."""
@@ -21,11 +23,7 @@ def class_report(name: str, records: list[Record], maxima: dict[str, float], not
     counts, edges = np.histogram(np.clip(scores, 0, most), np.linspace(0, most, 11))
     verdicts = [(task, verdict) for record in scored for task, verdict in record.verdicts.items()]
     passes = Counter(task for task, verdict in verdicts if verdict["kind"] == "right")
-    named = [
-        (task, _without_details(verdict))
-        for task, verdict in verdicts
-        if verdict["kind"] in ("mistake", "slip", "borrowed", "constant")
-    ]
+    named = [(task, _without_details(verdict)) for task, verdict in verdicts if verdict["kind"] in NAMED]
     rubrics = defaultdict(list)
     for record in scored:
         for cell, lines in record.rubrics.items():

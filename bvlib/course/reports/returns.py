@@ -1,16 +1,27 @@
-"""The feedback pages as one zip, named as a system's bulk upload requires. tests/lms.py cites the sources."""
+"""What goes back to students: a feedback page each, in a zip as each system wants it. tests/lms.py has the sources."""
 
 import io
 import re
 import zipfile
 from pathlib import Path
+from typing import Any
+
+from nbformat import v4
 
 from bvlib.course.intake.attempt import Attempt
-from bvlib.course.intake.sheet import Person
+from bvlib.course.intake.roster import Person
 from bvlib.course.intake.systems import named_part
+from bvlib.course.reports.markup import render
+from bvlib.course.reports.record import Record
 
 PAGE = "feedback.html"
 SYSTEMS = ("canvas", "moodle", "brightspace")  # Blackboard has no such upload
+
+
+def feedback_page(name: str, record: Record, maxima: dict[str, float], notebook: dict[str, Any]) -> str:
+    """Points, hints, comments, and their notebook as it was graded."""
+    cells = v4.to_notebook(notebook).cells if notebook and record.score is not None else []
+    return render("feedback.html", name=name, record=record, maxima=maxima, cells=cells)
 
 
 def return_names(system: str, attempts: list[Attempt], people: list[Person]) -> list[str]:
@@ -30,10 +41,9 @@ def return_names(system: str, attempts: list[Attempt], people: list[Person]) -> 
     for attempt in sorted(own, key=lambda attempt: attempt.when)[-1:]:
         if found := named_part(system, file := attempt.files[0]):
             depth, match = found
-            is_folder = depth < len(file.parts) - 1
-            return [
-                f"{match[0]}/{PAGE}" if is_folder else f"{match[0][: match.end('when')].rstrip()} - {PAGE}"
-            ]
+            if depth < len(file.parts) - 1:
+                return [f"{match[0]}/{PAGE}"]
+            return [f"{match[0][: match.end('when')].rstrip()} - {PAGE}"]
     return []
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from pathlib import Path
 
 from bvlib.course.intake.matching import Match, Matcher
-from bvlib.course.intake.sheet import Person, Row, Sheet, cell, label
+from bvlib.course.intake.roster import Person, Row, Sheet, cell, label
 from bvlib.course.reports.csv_files import number
 from bvlib.course.reports.record import Record
 
@@ -32,20 +33,18 @@ LEFT = {
 
 @dataclass
 class Filled:
+    path: Path  # of the sheet as it was given
     data: bytes
-    absent: list[str] = field(default_factory=list)  # on the sheet, with no submission
-    notes: list[str] = field(default_factory=list)
-    people: dict[str, list[Person]] = field(
-        default_factory=dict
-    )  # by student, the rows that are surely theirs
+    absent: list[str]  # on the sheet, with no submission
+    notes: list[str]
+    people: dict[str, list[Person]]  # by student, the rows that are surely theirs
 
 
 def fill(sheet: Sheet, records: list[Record], count_unmarked: bool = False) -> Filled:
     matcher, named = Matcher(sheet), defaultdict[str, list[str]](list)
     matches = {record.student: matcher.match(record.owner) for record in records}
-    claims = Counter(
-        place for record in records if record.score is not None for place in matches[record.student].rows
-    )
+    scored = {record.student for record in records if record.score is not None}
+    claims = Counter(place for student in scored for place in matches[student].rows)
     scores: dict[int, float] = {}  # by place on the sheet
     for record in records:
         match = matches[record.student]
@@ -68,20 +67,18 @@ def fill(sheet: Sheet, records: list[Record], count_unmarked: bool = False) -> F
     students = [place for place, person in enumerate(sheet.people) if not _is_test(sheet, person)]
     present = {place for match in matches.values() for place in match.rows}
     named["absent"] = [str(sheet.people[place]) for place in students if place not in present]
-    notes = [
-        f"Filled in {len(scores)} of {len(students)} rows, in the column {sheet.header[sheet.column]!r}."
-    ]
+    column = sheet.header[sheet.column]
+    notes = [f"Filled in {len(scores)} of {len(students)} rows, in the column {column!r}."]
     if sheet.maximum and (others := {r.most for r in records if r.score is not None} - {sheet.maximum}):
         out_of = " or ".join(map(number, sorted(others)))
         notes.append(f"That column is out of {sheet.maximum:g}, so scores out of {out_of} are scaled to it.")
     notes += [text.format("; ".join(named[reason])) for reason, text in LEFT.items() if named[reason]]
-    own = {record.student: int(record.score is not None) for record in records}  # their own claim on a row
-    people = {
-        student: [sheet.people[place] for place in match.rows if claims[place] == own[student]]
-        for student, match in matches.items()
-        if match.sure
-    }
-    return Filled(_with_scores(sheet, scores), named["absent"], notes, people)
+    people = {}
+    for student, match in matches.items():
+        own_claims = 1 if student in scored else 0
+        if match.sure:
+            people[student] = [sheet.people[place] for place in match.rows if claims[place] == own_claims]
+    return Filled(sheet.path, _with_scores(sheet, scores), named["absent"], notes, people)
 
 
 def _held_back(record: Record, match: Match, count_unmarked: bool) -> str:
@@ -98,13 +95,8 @@ def _scaled(record: Record, maximum: float | None) -> float:
 
 def _with_scores(sheet: Sheet, scores: dict[int, float]) -> bytes:
     mark, rows = sheet.decimal_mark(), [(sheet.people[place].row, score) for place, score in scores.items()]
-    return sheet.file.changed(
-        [
-            _edit(sheet, row, number(score).replace(".", mark))
-            for row, score in rows
-            if not _states(cell(row, sheet.column), score)
-        ]
-    )
+    rows = [(row, score) for row, score in rows if not _states(cell(row, sheet.column), score)]
+    return sheet.file.changed([_edit(sheet, row, number(score).replace(".", mark)) for row, score in rows])
 
 
 def _is_test(sheet: Sheet, person: Person) -> bool:

@@ -12,6 +12,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from bvlib.course.storage import PACKAGE
+
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, TRUNCATE = 1, 2, 4, 8, 1 << 14
 FILE_RIGHTS = EXECUTE | WRITE_FILE | READ_FILE | TRUNCATE
@@ -58,13 +60,10 @@ def obstacle() -> str:
 
 def readable(hidden: Iterable[Path]) -> list[Path]:
     """The system, Python and its packages, less anything `hidden` that happens to lie inside them."""
-    prefixes = [
-        Path(p, part) for p in {sys.prefix, sys.base_prefix} for part in ("bin", "lib", "share", "pyvenv.cfg")
-    ]
+    parts = ("bin", "lib", "share", "pyvenv.cfg")
+    prefixes = [Path(prefix, part) for prefix in {sys.prefix, sys.base_prefix} for part in parts]
     packages = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    roots = {
-        Path(str(p)).resolve() for p in (*SYSTEM.split(), *prefixes, *packages, Path(__file__).parents[2])
-    }
+    roots = {Path(str(path)).resolve() for path in (*SYSTEM.split(), *prefixes, *packages, PACKAGE)}
     secrets = [path.resolve() for path in hidden]
 
     def around(path: Path) -> Iterator[Path]:

@@ -99,12 +99,9 @@ def _limit(memory: int) -> None:
         import resource
 
         most = psutil.Process().memory_info().vms + memory
-        for kind, limit in (
-            (resource.RLIMIT_AS, most),
-            (resource.RLIMIT_FSIZE, LARGEST_FILE),
-            (resource.RLIMIT_CORE, 0),
-        ):
-            resource.setrlimit(kind, (limit, limit))
+        resource.setrlimit(resource.RLIMIT_AS, (most, most))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (LARGEST_FILE, LARGEST_FILE))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 def _cell(shell: Shell, step: dict[str, Any]) -> dict[str, Any]:

@@ -25,10 +25,9 @@ from bvlib.course.sandbox.watch import Watch, family
 from bvlib.course.storage import PACKAGE
 
 PASSED_ON = ("PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "SYSTEMROOT", "USERPROFILE")
+ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
 ENVIRONMENT = {
-    **dict.fromkeys(
-        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT"), "1"
-    ),
+    **dict.fromkeys(ONE_THREAD, "1"),
     "JOBLIB_MULTIPROCESSING": "0",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "PIP_NO_INDEX": "1",
@@ -40,19 +39,20 @@ GRACE, STARTUP = 1.5, 120  # seconds: to heed an interrupt; to import the librar
 NOT_DATA = shutil.ignore_patterns(".*", "*.ipynb*", "*.py", "*.py[!n]*", "*~", "#*", "__pycache__")
 CRASH = "ended the Python process"
 DEFAULT_EXCHANGE = "/usr/local/share/nbgrader/exchange"  # nbgrader's, which lies among the system's folders
+FOR_LIBRARIES = 500  # megabytes
 MOST_PROCESSES, MOST_LOSSES, LONGEST_LINE = 32, 24, 4_000_000
 
-Result = dict[str, Any]  # what the session logged for a step; "limit" says which limit it met
+Logged = dict[str, Any]  # what the session logged for a step; "limit" says which limit it met
 
 
 class Sandbox(Configurable):
     """Runs one submission at a time. Use it in a `with` block."""
 
-    seconds = Float(30, help="The processor time for each cell, and each short task.").tag(config=True)
-    megabytes = Integer(2000, help="The memory allowed for a submission.").tag(config=True)
-    confined = Bool(True, help="Set to False to run students' code with your own rights.").tag(config=True)
-    hidden = List(Unicode(), help="Folders to keep unreadable even if they lie among the system's.").tag(
-        config=True
+    seconds = Float(30, config=True, help="The processor time for each cell, and each short task.")
+    megabytes = Integer(2000, config=True, help="The memory allowed for a submission.")
+    confined = Bool(True, config=True, help="Set to False to run students' code with your own rights.")
+    hidden = List(
+        Unicode(), config=True, help="Folders to keep unreadable even if they lie among the system's."
     )
 
     _launcher: subprocess.Popen[str] | None = None
@@ -63,10 +63,8 @@ class Sandbox(Configurable):
         """All that a sandbox takes from that configuration, as plain data."""
         sandbox = cls(config=config)
         own = {name: getattr(sandbox, name) for name in cls.class_trait_names(config=True)}
-        course, exchange = (
-            config.CourseDirectory.get("root", "."),
-            config.Exchange.get("root", DEFAULT_EXCHANGE),
-        )
+        course = config.CourseDirectory.get("root", ".")
+        exchange = config.Exchange.get("root", DEFAULT_EXCHANGE)
         return own | {"hidden": [*sandbox.hidden, course, exchange, tempfile.gettempdir()]}
 
     def __enter__(self) -> "Sandbox":
@@ -94,35 +92,33 @@ class Sandbox(Configurable):
         hidden = [*self.hidden, *self.settings(self.config)["hidden"]]
         return list(map(str, readable(map(Path, hidden)))) if self.confined else None
 
-    def run(self, steps: list[dict[str, Any]], files: Path) -> dict[int, Result]:
-        """The result of each step, by position. The data in the folder `files` is copied to where the code runs."""
-        results: dict[int, Result] = {}
+    def run(self, steps: list[dict[str, Any]], files: Path) -> dict[int, Logged]:
+        """What each step logged, by position. The data in the folder `files` is copied to where the code runs."""
+        logs: dict[int, Logged] = {}
         crashed: set[int] = set()
-        while len(results) < len(steps):
-            lost = {number for number, result in results.items() if "limit" in result}
+        while len(logs) < len(steps):
+            lost = {number for number, logged in logs.items() if "limit" in logged}
             if len(lost) >= MOST_LOSSES:
-                return dict.fromkeys(range(len(steps)), {"limit": "was never reached"}) | results
+                return dict.fromkeys(range(len(steps)), {"limit": "was never reached"}) | logs
             # Cells run again to rebuild what they defined. A task that met a limit gets no second go.
             lost_tasks = {steps[number].get("task") for number in lost}
-            results |= {
-                n: {} for n, step in enumerate(steps) if step.get("again") and step["task"] in lost_tasks
-            }
-            killers = {number for number in lost if results[number].get("fatal")}
+            again = [n for n, step in enumerate(steps) if step.get("again") and step["task"] in lost_tasks]
+            logs |= {number: {} for number in again}
+            killers = {number for number in lost if logs[number].get("fatal")}
             todo = [
-                (n, step) for n, step in enumerate(steps) if n not in (killers if "cell" in step else results)
+                (n, step) for n, step in enumerate(steps) if n not in (killers if "cell" in step else logs)
             ]
             with self._started(todo, files) as (process, log):
                 for number, step in todo:
-                    result = self._await(
-                        process, log, number, self.seconds * step.get("time", 1), self.seconds
-                    )
-                    if result.get("limit") == CRASH and number not in crashed:
+                    compute = self.seconds * step.get("time", 1)
+                    logged = self._await(process, log, number, compute, idle=self.seconds)
+                    if logged.get("limit") == CRASH and number not in crashed:
                         crashed.add(number)  # the machine may have done it: only a second crash counts
                         break
-                    results[number] = result
-                    if result.get("fatal") or sum("limit" in r for r in results.values()) >= MOST_LOSSES:
+                    logs[number] = logged
+                    if logged.get("fatal") or sum("limit" in r for r in logs.values()) >= MOST_LOSSES:
                         break
-        return results
+        return logs
 
     @contextmanager
     def _started(self, todo: list[Any], files: Path) -> Iterator[tuple[psutil.Process, IO[bytes]]]:
@@ -133,26 +129,24 @@ class Sandbox(Configurable):
             job = {"steps": todo, "memory": self.megabytes * 2**20, "may_read": self._may_read}
             (folder / JOB).write_text(json.dumps(job))
             with (folder / LOG).open("w+b") as log, self._session(folder) as process:
-                if (
-                    "failure" in (ready := self._await(process, log, -1, STARTUP, STARTUP))
-                    or "limit" in ready
-                ):
+                ready = self._await(process, log, -1, STARTUP, STARTUP)
+                if "failure" in ready or "limit" in ready:
                     raise CourseError(f"The sandbox did not start: {ready}")
                 yield process, log
         _require_room()  # with the student's own files gone, a full disk is none of their doing
 
     def _await(
         self, process: psutil.Process, log: IO[bytes], step: int, compute: float, idle: float
-    ) -> Result:
+    ) -> Logged:
         """The step may use `compute` seconds of processor time, and sleep or wait for `idle` seconds."""
         start, watch, line = time.monotonic(), Watch(process), b""
-        late: Result = {}
+        late: Logged = {}
         while not self._closed:
             alive = _is_alive(process)
             line += log.readline(LONGEST_LINE - len(line))
             if line.endswith(b"\n") or len(line) == LONGEST_LINE:
-                if (result := _logged(line, step)) is not None:
-                    return result | late
+                if (logged := _logged(line, step)) is not None:
+                    return logged | late
                 line = b""
             elif not alive:
                 return {"limit": CRASH, "fatal": True} | late
@@ -163,23 +157,19 @@ class Sandbox(Configurable):
             if excess := self._excess(watch):
                 return {"limit": excess, "fatal": True}
             if (overtime := max(watch.computed - compute, watch.idled - idle)) > 0:
-                late = late or {
-                    "limit": f"took more than {idle if watch.idled > idle else compute:g} seconds"
-                }
+                allowed = idle if watch.idled > idle else compute
+                late = late or {"limit": f"took more than {allowed:g} seconds"}
                 if overtime > GRACE:
                     return late | {"fatal": True}
-                with suppress(
-                    psutil.NoSuchProcess
-                ):  # at each look, for the cell's next statement may be slow too
+                # At each look, for the cell's next statement may be slow too.
+                with suppress(psutil.NoSuchProcess):
                     process.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
         raise KeyboardInterrupt
 
     def _excess(self, watch: Watch) -> str:
         if watch.processes > MOST_PROCESSES:
             return f"started more than {MOST_PROCESSES} processes"
-        return (
-            "ran out of memory" if watch.memory > (self.megabytes + 500) * 2**20 else ""
-        )  # 500 for libraries
+        return "ran out of memory" if watch.memory > (self.megabytes + FOR_LIBRARIES) * 2**20 else ""
 
     @contextmanager
     def _session(self, folder: Path) -> Iterator[psutil.Process]:
@@ -214,16 +204,8 @@ def _python(module: str, *arguments: str, pipe: int) -> subprocess.Popen[str]:
     """A fresh interpreter, which inherits none of our memory, secrets or open files."""
     environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ} | ENVIRONMENT
     command = [sys.executable, "-m", f"bvlib.course.sandbox.{module}", *arguments]
-    return subprocess.Popen(
-        command,
-        stdin=pipe,
-        stdout=pipe,
-        stderr=subprocess.DEVNULL,
-        text=True,
-        env=environment,
-        cwd=PACKAGE.parent,
-        start_new_session=True,
-    )
+    streams: Any = {"stdin": pipe, "stdout": pipe, "stderr": subprocess.DEVNULL, "text": True}
+    return subprocess.Popen(command, env=environment, cwd=PACKAGE.parent, start_new_session=True, **streams)
 
 
 def _is_alive(process: psutil.Process) -> bool:
@@ -232,10 +214,10 @@ def _is_alive(process: psutil.Process) -> bool:
     return False
 
 
-def _logged(line: bytes, step: int) -> Result | None:
+def _logged(line: bytes, step: int) -> Logged | None:
     with suppress(ValueError, TypeError, KeyError, RecursionError):  # the student can write here too
-        if (result := json.loads(line))["step"] == step:
-            return {name: result[name] for name in result.keys() - {"limit", "fatal"}}
+        if (logged := json.loads(line))["step"] == step:
+            return {name: logged[name] for name in logged.keys() - {"limit", "fatal"}}
     return None
 
 

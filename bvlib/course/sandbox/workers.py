@@ -39,9 +39,8 @@ class Workers:
         waiting = iter(items)
         running: set[Future[Any]] = set()
         while True:
-            running |= {
-                self.pool.submit(call, item) for item in islice(waiting, 3 * self.count - len(running))
-            }
+            for item in islice(waiting, 3 * self.count - len(running)):
+                running.add(self.pool.submit(call, item))
             if not running:
                 return
             done = wait(running, return_when=FIRST_COMPLETED).done.pop()

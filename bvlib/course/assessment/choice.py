@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass, field
 
-from bvlib.course.grading.work import OtherWork, Work, find_work
+from bvlib.checking import PRACTICE
+from bvlib.course.assessment.work import OtherWork, Work, find_work
+from bvlib.course.history import Releases
 from bvlib.course.intake.attempt import MOST_FILES, SECRET, TIMESTAMP, Attempt
 from bvlib.course.intake.files import File, Unreadable
 from bvlib.course.intake.notebook import notebook_of, unpacked
-from bvlib.course.releases import Releases
 
 NOTHING, OTHER_FILE, BLANK, WORK = range(4)  # what an attempt holds at best
 MOST_RIVALS = 3
 SAME_TIME = 60  # seconds; files' own times that are closer say nothing
+
+FULLER = "more of its tasks are worked"
+BETTER = "both are worked as far, and its code earns more, or as much with a written answer no shorter"
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,10 @@ class Reading:
         return [each for each in self.notebooks if each.work.worked == best][: MOST_RIVALS if best else 1]
 
     @property
+    def contents(self) -> set[str]:
+        return {each.content for each in self.rivals}
+
+    @property
     def is_other_work(self) -> bool:
         return not self.notebooks and any(isinstance(error, OtherWork) for _, error in self.failures)
 
@@ -55,16 +63,13 @@ class Reading:
 
 def read(attempt: Attempt, releases: Releases, name: str) -> Reading:
     reading = Reading(attempt)
-    files = [
-        file for file in unpacked(attempt.files) if file.name not in (TIMESTAMP, SECRET, "practice.json")
-    ]
-    files.sort(
-        key=lambda file: (
-            ".ipynb" not in file.name.lower(),
-            not file.name.endswith(f"{name}.ipynb"),
-            name not in file.name,
-        )
+    files = [file for file in unpacked(attempt.files) if file.name not in (TIMESTAMP, SECRET, PRACTICE)]
+    likeness = lambda file: (
+        ".ipynb" in file.name.lower(),
+        file.name.endswith(f"{name}.ipynb"),
+        name in file.name,
     )
+    files.sort(key=likeness, reverse=True)
     for file in files[:MOST_FILES]:
         try:
             notebook = notebook_of(file.read())
@@ -96,7 +101,7 @@ def _notes_on_others(readings: list[Reading], best: Reading) -> list[str]:
     """Nothing is said of an attempt that a later download simply replaced."""
     notes, arrived_after = [], False
     for other in readings:
-        if other is best or not other.worth or _contents(other) & _contents(best):
+        if other is best or not other.worth or other.contents & best.contents:
             arrived_after |= other is best
             continue
         earlier = best.attempt.is_stated_later(other.attempt)
@@ -104,27 +109,17 @@ def _notes_on_others(readings: list[Reading], best: Reading) -> list[str]:
             if arrived_after or (earlier and other.attempt.download == best.attempt.download):
                 notes.append(f"Took {best} rather than {other}: it is the later attempt.")
         elif other.attempt.is_stated_later(best.attempt) or (arrived_after and not earlier):
-            why = (
-                f"{other} is blank."
-                if other.notebooks
-                else f"{other.attempt.download} holds only {other.cause}"
-            )
-            notes.append(f"Kept {best}, because {why}")
+            unusable = f"{other.attempt.download} holds only {other.cause}"
+            notes.append(f"Kept {best}, because " + (f"{other} is blank." if other.notebooks else unusable))
     return notes
-
-
-def _contents(reading: Reading) -> set[str]:
-    return {each.content for each in reading.rivals}
 
 
 def _displaces(new: Reading, best: Reading, before: list[Reading]) -> bool:
     if new.attempt.is_stated_later(best.attempt):
         return True
-    if _contents(new) and _contents(new) == _contents(
-        best
-    ):  # the copy that knows its time is the better record
-        return bool(new.attempt.when or new.attempt.serial) and not (best.attempt.when or best.attempt.serial)
-    if _contents(new) and any(_contents(new) == _contents(other) for other in before):
+    if new.contents and new.contents == best.contents:  # the copy that knows its time is the better record
+        return new.attempt.is_dated and not best.attempt.is_dated
+    if new.contents and any(new.contents == other.contents for other in before):
         return False
     same_clock = new.attempt.owner.system == best.attempt.owner.system and not best.attempt.taken
     return not (same_clock and new.attempt.saved < best.attempt.saved - SAME_TIME)
@@ -135,12 +130,7 @@ def notes_on(reading: Reading, taken: Candidate, name: str) -> list[str]:
     notes = []
     for other in reading.notebooks:
         if other is not taken and other.work.worked:
-            fuller = other.work.worked < taken.work.worked
-            why = (
-                "more of its tasks are worked"
-                if fuller
-                else "both are worked as far, and its code earns more, or as much with a written answer no shorter"
-            )
+            why = FULLER if other.work.worked < taken.work.worked else BETTER
             notes.append(f"Took {taken.file.path} rather than {other.file.path}: {why}.")
     for file, error in reading.failures:
         if file.refusal or (name in file.name and file.name.endswith(".ipynb")):

@@ -24,10 +24,8 @@ def present(assignment: Assignment) -> NotebookNode:
 def remember(assignment: Assignment, notebook: NotebookNode) -> None:
     path = assignment.solution / ".releases" / f"{release_id(notebook)}.json"
     if not path.exists():
-        cells = [
-            {name: cell[name] for name in ("id", "cell_type", "source", "metadata")}
-            for cell in notebook.cells
-        ]
+        kept = ("id", "cell_type", "source", "metadata")
+        cells = [{name: cell[name] for name in kept} for cell in notebook.cells]
         write_whole(path, json.dumps({"cells": cells}, ensure_ascii=False) + "\n")
 
 

@@ -8,9 +8,9 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from bvlib.course.cells import CHECK_CALL, checked_task, defined_names, is_written
+from bvlib.course.history import Releases
 from bvlib.course.intake.files import Unreadable
 from bvlib.course.intake.notebook import Cell, Notebook, plain
-from bvlib.course.releases import Releases
 
 ESSAY_WORDS = 25  # so many, anywhere in a notebook whose written answer is blank, may be that answer
 
@@ -24,12 +24,14 @@ class Work:
     release: str
     originals: list[NotebookNode]  # that release's cells, by whose places the rest is filed
     answers: dict[int, list[Cell]] = field(default_factory=lambda: defaultdict(list))
-    own: dict[int, list[Cell]] = field(
-        default_factory=lambda: defaultdict(list)
-    )  # by the cell that they follow
+    own: dict[int, list[Cell]] = field(default_factory=lambda: defaultdict(list))  # after that place
     repairs: list[str] = field(default_factory=list)
     saved: dict[str, list[list[str]]] = field(default_factory=dict)  # each cell's outputs, by its code
     worked: int = 0  # answers that differ from the released ones
+
+    def repair(self, damage: str) -> None:
+        if damage not in self.repairs:
+            self.repairs.append(damage)
 
 
 def find_work(notebook: Notebook, releases: Releases) -> Work:
@@ -37,11 +39,8 @@ def find_work(notebook: Notebook, releases: Releases) -> Work:
     originals, cells = releases[release].cells, notebook.cells
     places = _places(originals, cells)
     wanted = set(filter(None, map(checked_task, originals)))
-    tasks = [
-        i
-        for i, cell in enumerate(originals)
-        if utils.is_solution(cell) and defined_names(cell.source) & wanted
-    ]
+    questions = [i for i, cell in enumerate(originals) if utils.is_solution(cell)]
+    tasks = [i for i in questions if defined_names(originals[i].source) & wanted]
     if not set(tasks) & set(places) and not any(defined_names(cell.source) & wanted for cell in cells):
         raise OtherWork("it holds none of this assignment's tasks; is it another assignment, or a lesson?")
 
@@ -54,53 +53,51 @@ def find_work(notebook: Notebook, releases: Releases) -> Work:
         original = originals[place]
         marked = "nbgrader" in original.metadata
         if marked and place in seen:
-            work.repairs.append("A cell of the assignment was duplicated.")
-        if marked and (cell.grade_id, cell.schema) != (
-            original.id,
-            original.metadata.nbgrader.schema_version,
+            work.repair("A cell of the assignment was duplicated.")
+        if marked and (
+            cell.grade_id != original.id or cell.schema != original.metadata.nbgrader.schema_version
         ):
-            work.repairs.append("Cell metadata was missing or damaged.")
+            work.repair("Cell metadata was missing or damaged.")
         if checked_task(original) and max(i for i in tasks if i < place) not in seen:
-            work.repairs.append("A check cell was moved above its answer.")
+            work.repair("A check cell was moved above its answer.")
         elif place not in seen:
             anchor = place
         seen.add(place)
-        if cell.source == plain(original.source):
-            continue
-        if not utils.is_solution(original) and (marked or original.cell_type != "code"):
-            work.repairs += ["A set-up or check cell was edited."] * marked
-            work.own[place - 1 if checked_task(original) else place].append(_addition(original, cell))
-        elif is_written(original) or not work.answers[place]:
-            work.repairs += ["An answer cell's type was changed."] * (cell.kind != original.cell_type)
-            work.answers[place].append(cell)
-        else:
-            work.own[anchor].append(cell)
+        if cell.source != plain(original.source):
+            _file_change(work, cell, place, anchor)
     if any("nbgrader" in cell.metadata and i not in seen for i, cell in enumerate(originals)):
-        work.repairs.append("A cell of the assignment was deleted.")
-    work.repairs = list(dict.fromkeys(work.repairs))
+        work.repair("A cell of the assignment was deleted.")
+
     _gather_essays(work)
-    elsewhere = {
-        name for own in work.own.values() for cell in own for name in defined_names(cell.source)
-    } & wanted
-    work.worked = max(
-        sum(bool(work.answers[i]) for i, cell in enumerate(originals) if utils.is_solution(cell)),
-        len(elsewhere),
-    )
+    elsewhere = {name for own in work.own.values() for cell in own for name in defined_names(cell.source)}
+    work.worked = max(sum(bool(work.answers[i]) for i in questions), len(elsewhere & wanted))
     return work
+
+
+def _file_change(work: Work, cell: Cell, place: int, anchor: int) -> None:
+    """Their version of the released cell at `place`: an answer, or something to keep beside that cell."""
+    original = work.originals[place]
+    marked = "nbgrader" in original.metadata
+    if not utils.is_solution(original) and (marked or original.cell_type != "code"):
+        if marked:
+            work.repair("A set-up or check cell was edited.")
+        work.own[place - 1 if checked_task(original) else place].append(_addition(original, cell))
+    elif is_written(original) or not work.answers[place]:
+        if cell.kind != original.cell_type:
+            work.repair("An answer cell's type was changed.")
+        work.answers[place].append(cell)
+    else:
+        work.own[anchor].append(cell)
 
 
 def _likeliest(cells: list[Cell], releases: Releases) -> str:
     """For a notebook that does not say: the release with most cells that it has, and fewest that it lacks."""
-    texts, ids = (
-        {cell.source for cell in cells},
-        [name for cell in cells for name in (cell.id, cell.grade_id)],
-    )
+    texts = {cell.source for cell in cells}
+    ids = [name for cell in cells for name in (cell.id, cell.grade_id)]
 
     def likeness(release: str) -> int:
         originals = releases[release].cells
-        has = [
-            cell.id in ids if utils.is_solution(cell) else plain(cell.source) in texts for cell in originals
-        ]
+        has = [c.id in ids if utils.is_solution(c) else plain(c.source) in texts for c in originals]
         untouched = sum(utils.is_solution(cell) and plain(cell.source) in texts for cell in originals)
         return has.count(True) - has.count(False) + untouched
 
@@ -143,9 +140,8 @@ def _gather_essays(work: Work) -> None:
         work.answers[i] = [*_take_words(work, i - 1, 1), *work.answers[i], *below]
     for i in written:
         if not work.answers[i]:
-            work.answers[i] = [
-                cell for k in range(-1, len(work.originals)) for cell in _take_words(work, k, ESSAY_WORDS)
-            ]
+            anywhere = range(-1, len(work.originals))
+            work.answers[i] = [cell for k in anywhere for cell in _take_words(work, k, ESSAY_WORDS)]
 
 
 def _take_words(work: Work, place: int, least: int) -> list[Cell]:
@@ -168,7 +164,6 @@ def _prose_in_code(source: str, given: set[str]) -> str:
     text = "\n".join(line.lstrip("# ") for line in lines).strip("\"'\n ")
     words = [bool(re.fullmatch(r"\(?[^\W\d_]+[-'’]?[^\W\d_]*\W{0,2}", word)) for word in text.split()]
     only_comments = all(line.startswith("#") for line in lines if line)
-    sentences = (
-        len(words) >= 8 and sum(words) > 0.8 * len(words) and not re.search(r"(?m)^(def|import) ", text)
-    )
+    is_wordy = len(words) >= 8 and sum(words) > 0.8 * len(words)
+    sentences = is_wordy and not re.search(r"(?m)^(def|import) ", text)
     return text if only_comments or sentences else ""

@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader import utils
 
+from bvlib.course.assessment.work import Work
 from bvlib.course.cells import EXPERIMENT, checked_task, defined_names, is_written, needed
-from bvlib.course.grading.work import Work
 from bvlib.course.intake.notebook import Cell
 from bvlib.course.storage import digest
 
@@ -27,22 +28,27 @@ def rebuild(released: NotebookNode, work: Work) -> NotebookNode:
         if original.id in present:
             anchor, answers[original.id] = original.id, work.answers[i]
         else:
-            own[anchor] += work.answers[i] or [Cell("code", original.source)] * _is_free(original)
+            own[anchor] += work.answers[i] or ([Cell("code", original.source)] if _is_free(original) else [])
         set_up = original.cell_type == "code" and utils.is_locked(original) and not utils.is_grade(original)
         if set_up and original.source != present.get(original.id, {}).get("source"):  # their code may need it
             own[anchor].append(Cell("code", f"{EARLIER_SET_UP}\n{original.source}"))
         own[anchor] += work.own[i]
 
-    cells, notebook.cells = notebook.cells, []
-    for i, cell in enumerate([None, *cells]):
-        if cell:
-            notebook.cells.append(_filled(cell, answers[cell.id]))
-        for k, theirs in enumerate(own[cell.id if cell else ""]):
-            if theirs.source.strip():
-                new = {"cell_type": theirs.kind, "id": f"own-{i}-{k}", "metadata": {}}
-                new |= {"execution_count": None, "outputs": []} if theirs.kind == "code" else {}  # type: ignore[dict-item]
-                notebook.cells.append(_filled(nbformat.from_dict(new), [theirs]))
+    cells, notebook.cells = notebook.cells, _added(own[""], 0)
+    for place, cell in enumerate(cells, 1):
+        notebook.cells += [_filled(cell, answers[cell.id]), *_added(own[cell.id], place)]
     return notebook
+
+
+def _added(cells: list[Cell], place: int) -> list[NotebookNode]:
+    """The student's own cells. nbformat's makers would validate each, which is slow."""
+    added = []
+    for number, cell in enumerate(cells):
+        if cell.source.strip():
+            unrun: Any = {"execution_count": None, "outputs": []} if cell.kind == "code" else {}
+            blank = {"cell_type": cell.kind, "id": f"own-{place}-{number}", "metadata": {}, **unrun}
+            added.append(_filled(nbformat.from_dict(blank), [cell]))
+    return added
 
 
 def _is_free(cell: NotebookNode) -> bool:
@@ -59,7 +65,9 @@ def _as_they_were_asked(cells: list[NotebookNode], originals: list[NotebookNode]
         if cell.id in questions and above.cell_type == questions[cell.id].cell_type == "markdown":
             above.source = questions[cell.id].source
         if cell.id not in given and (_is_free(cell) or cell.id == EXPERIMENT):
-            later |= {cell.id} | ({above.id} - given if "nbgrader" not in above.metadata else set())
+            later.add(cell.id)
+            if above.id not in given and "nbgrader" not in above.metadata:  # the words that introduce it
+                later.add(above.id)
     return [cell for cell in cells if cell.id not in later]
 
 
@@ -83,13 +91,11 @@ def marked_texts(notebook: NotebookNode) -> dict[str, str]:
     texts = {}
     for cell in notebook.cells:
         if is_written(cell):  # rewrapping the lines changes nothing
-            texts[cell.id] = digest(
-                "".join(cell.metadata.get("written", "").split()), cell.get("attachments")
-            )
+            letters = "".join(cell.metadata.get("written", "").split())
+            texts[cell.id] = digest(letters, cell.get("attachments"))
         elif name := checked_task(cell):
             texts[cell.id] = digest(needed(code, {name}))
         elif utils.is_solution(cell):
-            texts[cell.id] = digest(
-                needed(code, defined_names(cell.source)), cell.metadata.get("own") and cell.source
-            )
+            own = cell.source if cell.metadata.get("own") else None
+            texts[cell.id] = digest(needed(code, defined_names(cell.source)), own)
     return texts

@@ -1,7 +1,4 @@
-"""An exported grade sheet: who is on it, and which column takes the grades.
-
-tests/lms.py cites the source of each system's words.
-"""
+"""An exported grade sheet: who is on it, and which column takes the grades."""
 
 import math
 import re
@@ -12,45 +9,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bvlib.course.errors import CourseError
-from bvlib.course.intake.delimited import Field, Spreadsheet
-
-
-def _labels(text: str) -> list[str]:
-    return text.split(", ")
-
-
-IDS = _labels(
-    "id, canvas user id, sis user id, sis login id, username, nombre de usuario, login, login id, user id, "
-    "orgdefinedid, student id, id de estudiante, id number, id-nummer, email, email address, e-mail-adresse, "
-    "adresse de courriel, dirección de correo"
+from bvlib.course.intake.delimited import DelimitedFile, Field
+from bvlib.course.intake.headings import (
+    GRADE,
+    GRADE_COLUMNS,
+    GROUP,
+    IDENTIFIER,
+    IDS,
+    MAXIMUM,
+    NAMES,
+    PARTICIPANT,
+    SCALE,
+    STATUS,
 )
-NAMES = [
-    ["student"],
-    ["full name"],
-    ["vollständiger name"],
-    ["nom complet"],
-    ["nombre completo"],
-    ["name"],
-    ["first name", "last name"],
-    ["firstname", "lastname"],
-]
-GROUP = _labels("group, group name, team, gruppe, groupe, grupo, groep, gruppo")
-# Moodle's words, in English, German, French, Spanish, Dutch, Italian, Portuguese and Japanese.
-IDENTIFIER = _labels("identifier, id, identifiant, identificador, identificatie, identificativo")
-PARTICIPANT = _labels("participant, teilnehmer/in, participante, deelnemer, partecipante, 参加者")
-STATUS = _labels("status, statut, estado, stato, ステータス")
-GRADE = _labels("grade, bewertung, note, calificación, valutazione, avaliação")
-SCALE = _labels("scale, skala, barème, escala, schaal, scala, 評価尺度")
-MAXIMUM = _labels(
-    "maximum grade, bestwertung, note maximale, calificación máxima, maximaal cijfer, valutazione massima, "
-    "nota máxima, 最大評点"
-)
-NUMBER = r"\d+(?:[.,]\d+)*"
-GRADE_COLUMNS = {
-    "blackboard": rf"(?P<title>.*?) *\[[^\[\]:]+: *(?P<calculated>[^\d\]]+)?(?P<most>{NUMBER})[^\[\]]*\]( *\|\d+)?",
-    "brightspace": rf"(?P<title>.*) Points Grade( <(.*MaxPoints:(?P<most>{NUMBER}))?.*)?",
-    "canvas": r"(?P<title>.*) \(\d+\)",
-}
+
 FILLER = r"\d+|(assignment|homework|hw|exercise|lab|week|notebook|the)\d*"  # around an assignment's name in a title
 
 Row = list[Field]
@@ -79,7 +51,7 @@ class Sheet:
     """Read before anything is recorded, so that a sheet which will not do is refused at once."""
 
     def __init__(self, path: Path, assignment: str, column: str | None = None) -> None:
-        self.path, self.file = path, Spreadsheet(path)
+        self.path, self.file = path, DelimitedFile(path)
         self.delimiter, header, self.rows = self._table()
         self.header = [" ".join(unicodedata.normalize("NFKC", field.text).split()) for field in header]
         self.labels = list(map(label, self.header))
@@ -90,27 +62,15 @@ class Sheet:
         self.maximum = self._maximum()
 
     def known_names(self) -> set[str]:
-        return {
-            text.casefold()
-            for person in self.people
-            for text in (*person.ids.values(), person.name, person.group)
-        } - {""}
+        texts = (text for each in self.people for text in (*each.ids.values(), each.name, each.group))
+        return {text.casefold() for text in texts if text}
 
     def _table(self) -> tuple[str, Row, list[Row]]:
-        known = {*IDS, "student", "full name", "last name", "lastname"}
         tables = {delimiter: self.file.rows(delimiter) for delimiter in ",;\t|"}
         for at in range(10):  # the earliest, for under another delimiter a later row may pass for a header
             for delimiter, rows in tables.items():
-                labels = [label(field.text) for field in rows[at]] if at < len(rows) else []
-                blackboard = len(labels) > 3 and any(re.search(r"\] *\|\d+$", text) for text in labels)
-                if sum(map(bool, labels)) > 1 and (
-                    known & set(labels) or blackboard or _participant(labels, rows[at + 1 :])
-                ):
-                    return (
-                        delimiter,
-                        rows[at],
-                        [row for row in rows[at + 1 :] if [label(f.text) for f in row] != labels],
-                    )
+                if at < len(rows) and _is_header(labels := _labels(rows[at]), below := rows[at + 1 :]):
+                    return delimiter, rows[at], [row for row in below if _labels(row) != labels]
         raise CourseError(
             f"{self.path} has no header row that names students (such as ID, Username or Identifier). "
             "Give the grade sheet as Canvas, Moodle, Blackboard or Brightspace exports it."
@@ -118,40 +78,36 @@ class Sheet:
 
     def _system(self) -> tuple[str, dict[int, dict[str, str]]]:
         """And what the header says of each grade column."""
-        for system, pattern in {} if self.participant else GRADE_COLUMNS.items():
+        if self.participant:
+            return "moodle", {}
+        for system, pattern in GRADE_COLUMNS.items():
             matches = {i: re.fullmatch(pattern, text, re.IGNORECASE) for i, text in enumerate(self.header)}
             if titled := {i: match.groupdict("") for i, match in matches.items() if match}:
                 return system, titled
-        return "moodle" if self.participant else "", {}
+        return "", {}
 
     def _where(self, labels: Collection[str]) -> list[int]:
         return [i for i, text in enumerate(self.labels) if text in labels]
 
-    def _people(self) -> list[Person]:
+    def _who(self) -> tuple[list[int], dict[str, int]]:
+        """The columns of a name's parts, and of each kind of id. In other languages, their places tell."""
         ids = {self.labels[i]: i for i in self._where(IDS)}
-        names = next(
-            (
-                [self.labels.index(part) for part in parts]
-                for parts in NAMES
-                if set(parts) <= set(self.labels)
-            ),
-            [],
-        )
-        if (
-            self.system == "blackboard" and not names and min([*ids.values(), *self.titled]) >= 2
-        ):  # in any language
-            names, ids = [1, 0], {"username": 2} | ids
-        if (
-            self.participant and not names and self.labels[1] not in (*STATUS, *GROUP)
-        ):  # blind marking leaves it out
-            names = [1]
-        groups, people = self._where(GROUP), []
+        for parts in NAMES:
+            if set(parts) <= set(self.labels):
+                return list(map(self.labels.index, parts)), ids
+        if self.system == "blackboard" and min([*ids.values(), *self.titled]) >= 2:
+            return [1, 0], {"username": 2} | ids
+        if self.participant and self.labels[1] not in (*STATUS, *GROUP):  # blind marking leaves the name out
+            return [1], ids
+        return [], ids
+
+    def _people(self) -> list[Person]:
+        (names, ids), groups, people = self._who(), self._where(GROUP), []
         for row in (row for row in self.rows if len(row) > 1 or len(self.header) < 3):
             known = {name: text.removeprefix("#") for name, i in ids.items() if (text := cell(row, i))}
             if self.participant:
-                number = re.fullmatch(
-                    rf"{re.escape(self.participant)} ?(\d+)", label(cell(row, _identifier(self.labels)))
-                )
+                identifier = label(cell(row, _identifier(self.labels)))
+                number = re.fullmatch(rf"{re.escape(self.participant)} ?(\d+)", identifier)
                 known = {"participant": number[1]} | known if number else {}
             name = " ".join(cell(row, i) for i in names).strip()
             # A row without an id is a total or a remark, unless the sheet has no ids at all.
@@ -166,21 +122,16 @@ class Sheet:
     def _likely_column(self, assignment: str) -> int:
         """Only where there is no second reading."""
         if self.participant:  # the grade stands just before its maximum or its scale
-            after = self._where([*MAXIMUM, *SCALE]) or [
-                i for i in range(3, len(self.header)) if _is_maximum(self.rows, i)
-            ]
+            after = self._where([*MAXIMUM, *SCALE]) or _maxima(self.rows, len(self.header))
             return self._only(self._where(GRADE) or [i - 1 for i in after])
         titles = {i: about["title"] for i, about in self.titled.items() if not about.get("calculated")}
-        wanted = _title_words(assignment)
-        named = [
-            i
-            for i, title in (titles or dict(enumerate(self.header))).items()
-            if _title_words(title) == wanted
-        ]
-        empty = [i for i in titles if not any(cell(person.row, i) for person in self.people)]
-        return self._only(
-            named or (empty if len(titles) == 1 else []) or ([] if titles else self._where(["grade"]))
-        )
+        wanted, offered = _title_words(assignment), titles or dict(enumerate(self.header))
+        if named := [i for i, title in offered.items() if _title_words(title) == wanted]:
+            return self._only(named)
+        if not titles:
+            return self._only(self._where(["grade"]))
+        is_empty = lambda i: not any(cell(person.row, i) for person in self.people)
+        return self._only(list(filter(is_empty, titles)) if len(titles) == 1 else [])
 
     def _only(self, found: list[int]) -> int:
         if len(found) != 1:
@@ -198,9 +149,7 @@ class Sheet:
         if self.participant:
             stated = self._moodle_maximum()
         else:
-            possible = [
-                row for row in self.rows if any(label(field.text) == "points possible" for field in row)
-            ]
+            possible = [row for row in self.rows if "points possible" in _labels(row)]
             in_title = self.titled.get(self.column, {}).get("most")
             stated = {cell(row, self.column) for row in possible} or ({in_title} if in_title else set())
         try:
@@ -241,24 +190,31 @@ class Sheet:
         return next((match[1] for match in found if match), "," if comma else ".")
 
 
+def _labels(row: Row) -> list[str]:
+    return [label(field.text) for field in row]
+
+
+def _is_header(labels: list[str], below: list[Row]) -> bool:
+    if sum(map(bool, labels)) < 2:
+        return False
+    names_people = {*IDS, "student", "full name", "last name", "lastname"} & set(labels)
+    is_blackboards = len(labels) > 3 and any(re.search(r"\] *\|\d+$", text) for text in labels)
+    return bool(names_people or is_blackboards or _participant(labels, below))
+
+
 def _participant(labels: list[str], rows: list[Row]) -> str:
     """The word before each number in a Moodle worksheet's first column, as in "Participant 12"."""
-    stems = Counter(
-        match[1]
-        for row in rows
-        if (match := re.fullmatch(r"(\D+?) ?\d+", label(cell(row, _identifier(labels)))))
-    )
+    column = _identifier(labels)
+    numbered = (re.fullmatch(r"(\D+?) ?\d+", label(cell(row, column))) for row in rows)
+    stems = Counter(match[1] for match in numbered if match)
     if not stems or len(labels) < 3:
         return ""
     stem, count = stems.most_common(1)[0]
-    in_known_words = labels[_identifier(labels)] in IDENTIFIER and (
-        stem in PARTICIPANT or set(labels) & {*MAXIMUM, *SCALE}
-    )
-    in_other_words = (
-        labels[0] not in IDS and count == len(rows) and len(stem) > 2 and len(labels) >= 7 and all(labels[:7])
-        and any(_is_maximum(rows, i) for i in range(3, len(labels)))
-    )  # fmt: skip
-    return stem if in_known_words or in_other_words else ""
+    if labels[column] in IDENTIFIER and (stem in PARTICIPANT or set(labels) & {*MAXIMUM, *SCALE}):
+        return stem
+    # In a language that we do not know, it must have the whole of Moodle's layout.
+    numbers_all = labels[0] not in IDS and count == len(rows) and len(stem) > 2
+    return stem if numbers_all and len(labels) >= 7 and all(labels[:7]) and _maxima(rows, len(labels)) else ""
 
 
 def _identifier(labels: list[str]) -> int:
@@ -268,6 +224,10 @@ def _identifier(labels: list[str]) -> int:
 def _is_maximum(rows: list[Row], column: int) -> bool:
     values = {cell(row, column) for row in rows}
     return len(values) == 1 and bool(re.fullmatch(r"\d+[.,]\d\d", values.pop()))
+
+
+def _maxima(rows: list[Row], width: int) -> list[int]:
+    return [column for column in range(3, width) if _is_maximum(rows, column)]
 
 
 def _title_words(title: str) -> list[str]:
