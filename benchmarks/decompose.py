@@ -3,15 +3,13 @@
     python benchmarks/decompose.py [--scale 1 10] [--only WORD]
 
 Scale 10 is ten times the rounds. Pipelines also run on ten times the rows, and on data with ties.
- Each job runs in a fresh process, so starting workers is counted.
+Each job runs in a fresh process, so starting workers is counted.
 """
 
 import argparse
-import statistics
-import subprocess
-import sys
 import warnings
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,7 +25,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeRegressor
-from timing import ROOT, header, prepare, row, seconds
+from timing import header, in_fresh_process, prepare, row, usual_seconds
 
 from bvlib import Dataset, Polynomial, Problem, diagnose, sweep
 from bvlib.diagnosis import DIALS
@@ -142,16 +140,10 @@ def jobs() -> dict[str, tuple[str, int, Run, Run]]:
     } | pipelines(PLAIN) | pipelines(ROWS) | pipelines(TIES)  # fmt: skip
 
 
-def measure(name: str, scale: int) -> tuple[float, float]:
-    """The median of five runs for a job under a second; otherwise its first run."""
+def measure(name: str, scale: int) -> list[float]:
     warnings.simplefilter("ignore")
     _, rounds, *ways = jobs()[name]
-    times = []
-    for way in ways:
-        first = seconds(lambda way=way: way(rounds * scale))
-        again = [seconds(lambda way=way: way(rounds * scale)) for _ in range(4 * (first < 1))]
-        times.append(statistics.median([first, *again]))
-    return times[0], times[1]
+    return [usual_seconds(partial(way, rounds * scale)) for way in ways]
 
 
 if __name__ == "__main__":
@@ -164,11 +156,7 @@ if __name__ == "__main__":
     for scale in args.scale:
         for name, (target, rounds, *_) in jobs().items():
             if any(word in name for word in args.only) and (scale == 1 or "[" not in name):
-                code = f"import decompose; print(*decompose.measure({name!r}, {scale}))"
-                said = subprocess.run(
-                    [sys.executable, "-c", code], cwd=ROOT / "benchmarks", capture_output=True, check=True
-                )
-                theirs, mine = map(float, said.stdout.split())
+                theirs, mine = in_fresh_process("decompose", name, scale)
                 row(
                     name,
                     rounds * scale,

@@ -3,8 +3,6 @@
 python benchmarks/short_cuts.py [WORD ...]
 """
 
-import statistics
-import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -15,9 +13,9 @@ from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.tree import DecisionTreeRegressor
-from timing import ROOT, header, prepare, row, seconds
+from timing import header, in_fresh_process, prepare, row, usual_seconds
 
 from bvlib import Dataset, Polynomial, Problem, decompose, sweep
 from bvlib._engine import fits
@@ -30,8 +28,8 @@ DIABETES, CANCER = (
 )
 
 
-def unlist(kind: type) -> Callable[[], None]:
-    return partial(setattr, fits, "SHORT_CUTS", [each for each in fits.SHORT_CUTS if each is not kind])
+def unlist(*kinds: type) -> Callable[[], None]:
+    return partial(setattr, fits, "SHORT_CUTS", [each for each in fits.SHORT_CUTS if each not in kinds])
 
 
 def replace(owner: object, name: str, value: object) -> Callable[[], None]:
@@ -41,6 +39,7 @@ def replace(owner: object, name: str, value: object) -> Callable[[], None]:
 scaled = partial(make_pipeline, StandardScaler())
 degrees = partial(sweep, Polynomial(), WAVE, "degree", range(1, 16), 300)
 ridge = partial(decompose, Ridge(), DIABETES, 200)
+quadratic_ridge = partial(decompose, make_pipeline(PolynomialFeatures(), Ridge()), DIABETES, 200)
 knn = partial(decompose, KNeighborsRegressor(), DIABETES, 200)
 scaled_ridge = partial(decompose, scaled(Ridge()), DIABETES, 200)
 scaled_knn = partial(decompose, scaled(KNeighborsRegressor()), DIABETES, 200)
@@ -52,9 +51,9 @@ use_joblib = replace(
 # By name: a job that it serves, and how to turn it off.
 SHORT_CUTS = {
     "Polynomials": (degrees, unlist(fits.Polynomials)),
-    "Polynomials: knots": (degrees, replace(linear, "FEWEST_FOR_KNOTS", np.inf)),
+    "Polynomials: knots": (partial(decompose, Polynomial(3), WAVE), replace(linear, "FEWEST_FOR_KNOTS", np.inf)),
     "Ridges": (ridge, unlist(fits.Ridges)),
-    "Ridges: weighted products": (ridge, replace(linear, "MOST_PRODUCTS", 0)),
+    "Ridges: weighted products": (quadratic_ridge, replace(linear, "MOST_PRODUCTS", 0)),
     "Ridges: scaled sums": (scaled_ridge, replace(fits.Ridges, "can_scale", lambda *_: False)),
     "Neighbours": (knn, unlist(fits.Neighbours)),
     "Neighbours: one ranking": (knn, replace(fits.Neighbours, "_from_ranking", lambda *_: None)),
@@ -64,7 +63,7 @@ SHORT_CUTS = {
     ),
     "Steps": (scaled_ridge, unlist(fits.Steps)),
     "Steps: short lists": (scaled_knn, replace(rescaled, "MOST_VALUES", 0)),
-    "Tree": (partial(decompose, DecisionTreeRegressor(), DIABETES, 200), unlist(fits.Tree)),
+    "Tree": (partial(decompose, DecisionTreeRegressor(), DIABETES, 200), unlist(fits.Tree, fits.Depths)),
     "Depths": (partial(sweep, DecisionTreeRegressor(), DIABETES, "max_depth", range(1, 11), 100), unlist(fits.Depths)),
     "Forest": (forest, unlist(fits.Forest)),
     "SharedEnsemble": (
@@ -77,17 +76,10 @@ SHORT_CUTS = {
 
 
 def measure(name: str, without: bool) -> float:
-    """The median of five runs for a job under a second; otherwise its first run."""
     job, turn_off = SHORT_CUTS[name]
     if without:
         turn_off()
-    first = seconds(job)
-    return first if first >= 1 else statistics.median([first, *(seconds(job) for _ in range(4))])
-
-
-def in_fresh_process(name: str, without: bool) -> float:
-    code = f"import short_cuts; print(short_cuts.measure({name!r}, {without}))"
-    return float(subprocess.check_output([sys.executable, "-c", code], cwd=ROOT / "benchmarks"))
+    return usual_seconds(job)
 
 
 if __name__ == "__main__":
@@ -95,5 +87,5 @@ if __name__ == "__main__":
     header("short cut", "without (s)", "with (s)", "ratio")
     for name in SHORT_CUTS:
         if any(word in name for word in sys.argv[1:] or [""]):
-            without, ours = in_fresh_process(name, True), in_fresh_process(name, False)
+            without, ours = (in_fresh_process("short_cuts", name, off) for off in (True, False))
             row(name, f"{without:.3g}", f"{ours:.3g}", f"{without / ours:.1f}×")

@@ -1,13 +1,17 @@
 """What the benchmarks share."""
 
 import compileall
+import json
 import platform
+import statistics
+import subprocess
 import sys
 import sysconfig
 import time
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from joblib import cpu_count
 
@@ -27,6 +31,21 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def usual_seconds(work: Callable[[], object]) -> float:
+    """The median of five runs for a job under a second; otherwise its first run."""
+    first = seconds(work)
+    return first if first >= 1 else statistics.median([first, *(seconds(work) for _ in range(4))])
+
+
+def in_fresh_process(script: str, *arguments: object) -> Any:
+    """What that script's `measure` returns."""
+    code = f"import json, {script}; print(json.dumps({script}.measure(*{arguments!r})))"
+    said = subprocess.run(
+        [sys.executable, "-c", code], cwd=ROOT / "benchmarks", capture_output=True, check=True
+    )
+    return json.loads(said.stdout)
 
 
 def row(*cells: object) -> None:
