@@ -15,13 +15,12 @@ from bvlib._engine.arguments import one_of
 
 
 class Loss(ABC):
-    """To add one, subclass this and list it in LOSSES."""
+    """To add one for a classifier's probabilities, subclass this and list it in LOSSES."""
 
     name: str
     title: str  # in tables and on axes
     on_halves: str  # what a result from disjoint halves says of its figures
     additive = True  # total = bias + variance + noise. If not, fits give labels and not probabilities
-    for_regressors = False
 
     def encode(self, predictions: np.ndarray) -> np.ndarray:
         """Predictions on the scale on which they are averaged."""
@@ -58,7 +57,6 @@ class Squared(Loss):
 
     name, title = "squared", "squared error"
     on_halves = "the figures are unbiased for the training size shown."
-    for_regressors = True
 
     def excess(self, code: np.ndarray, truth: np.ndarray) -> np.ndarray:
         miss = code - truth
@@ -137,7 +135,7 @@ def loss_for(model: Any, name: str | None) -> Loss:
     classifier, title = is_classifier(model), type(model).__name__
     usual = "zero_one" if classifier else "squared"
     loss = LOSSES[one_of("loss", usual if name is None else name, LOSSES)]
-    if not classifier and not loss.for_regressors:
+    if not classifier and loss.name != "squared":  # exact values, tails and a Problem's noise all assume it
         raise ValueError(f'loss="{name}" needs a classifier, and {title} is not one. Use loss="squared".')
     if classifier and loss.additive and not hasattr(model, "predict_proba"):
         raise ValueError(f'loss="{name}" needs predict_proba, which {title} lacks. Use loss="zero_one".')

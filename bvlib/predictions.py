@@ -62,11 +62,12 @@ def decompose_predictions(
     whole("The number of fits", len(fits), 4 if halves else 3)
     if halves and len(fits) % 2:
         raise ValueError(f"Halves come in pairs, but there are {len(fits)} fits.")
-    if loss == "log" or fits.ndim == 3:
+    votes = not LOSSES[loss].additive
+    if fits.ndim == 3 or not (votes or loss == "squared"):
         fits, targets = _from_probabilities(fits, y, classes)
-        fits = np.eye(fits.shape[2])[fits.argmax(axis=2)] if loss == "zero_one" else fits
+        fits = np.eye(fits.shape[2])[fits.argmax(axis=2)] if votes else fits
     else:
-        fits, targets = _from_values(fits, y, loss == "zero_one")
+        fits, targets = _from_values(fits, y, votes)
     tally = Tally(LOSSES[loss], targets, len(fits), halves, 0.5 if halves else 0, rows)
     tally.add(fits.astype(float))
     return tally.result(None, rows // 2, None, () if halves else (NOTE,))

@@ -82,7 +82,7 @@ def as_estimator(model: Any, loss: str | None, labels: bool | None) -> Any:
         )
     if isinstance(model, BaseEstimator) and model.__sklearn_tags__().estimator_type:
         return model
-    if loss in ("zero_one", "log") or hasattr(model, "predict_proba"):
+    if loss not in (None, "squared") or hasattr(model, "predict_proba"):
         labels = True
     elif labels is None and loss is None:
         raise ValueError(
