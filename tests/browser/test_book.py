@@ -113,6 +113,7 @@ def test_a_page_works_offline_for_every_reader(visit, page, name):
         assert 50_000 < weight < 710_000
     if name.removeprefix("notebooks/") in [path.stem for path in LESSONS[1:]]:
         assert page.locator("mjx-container svg").count() > 10 and page.locator(".bv-explorer").count() >= 1
+    assert page.locator("article summary[aria-label]").count() == 0  # a fold is named by its visible words
     shows_its_math(page)
     # The insides of formulas are MathJax's, not ours, and they would be most of axe's work.
     page.evaluate("document.querySelectorAll('mjx-container > *').forEach(node => node.replaceChildren())")

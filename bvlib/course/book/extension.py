@@ -11,6 +11,13 @@ def _without_thebe(app: Any, page: str, template: str, context: dict[str, Any], 
         ]
 
 
+def _plain_folds(app: Any, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
+    """MyST-NB labels a folded cell with other words than it shows, so voice control cannot find it."""
+    if "body" in context:
+        context["body"] = context["body"].replace('<summary aria-label="Toggle hidden content">', "<summary>")
+
+
 def setup(app: Any) -> dict[str, bool]:
     app.connect("html-page-context", _without_thebe, priority=900)
+    app.connect("html-page-context", _plain_folds)
     return {"parallel_read_safe": True}
