@@ -212,6 +212,8 @@ def test_every_slide_fits_has_notes_and_turns_with_a_clicker(visit, page, deck):
             return {text: slide.innerText, height: slide.scrollHeight, width: slide.scrollWidth, notes: Reveal.getSlideNotes()};
         }""")
         assert slide["height"] <= 720 and slide["width"] <= 1200 and len(slide["notes"] or "") > 30, slide
+        code = page.locator("section.present:not(.stack) :is(pre, pre code)")
+        assert code.evaluate_all("all => all.every(each => each.scrollWidth <= each.clientWidth + 1)"), slide
         assert not re.search(r"\\[a-zA-Z(\[]|\$|\{\{", slide["text"])
         assert min(text_sizes(page, "section.present:not(.stack)"), default=20) >= 20, slide
         if page.evaluate("Reveal.isLastSlide()"):
